@@ -1,0 +1,6 @@
+//! Works out when a Python project's scheduled jobs really run, without importing its code.
+//!
+//! `docs/architecture.md` says how the layers fit together.
+
+pub mod model;
+pub mod source;
