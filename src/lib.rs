@@ -3,5 +3,6 @@
 //! `docs/architecture.md` says how the layers fit together.
 
 pub mod model;
+pub mod schedule;
 pub mod source;
 pub mod spelling;

@@ -1,0 +1,25 @@
+//! What a schedule means: how each scheduler reads one, when it runs, and how to say so.
+//!
+//! A [`Grammar`] reads text into a [`Cron`] and writes one back. A `Cron` knows no scheduler.
+//! Nothing here depends on the rest of the crate.
+
+mod calendar;
+mod cron;
+mod days;
+mod dialect;
+mod dst;
+mod english;
+mod field;
+mod timetable;
+mod zone;
+
+pub use cron::Cron;
+pub use days::DayJoin;
+pub use dialect::{
+    Dialect, Fault, FaultKind, Grammar, Input, Line, Part, Reading, Step, Translation, Version,
+};
+pub use dst::{DstPolicy, DstWindow};
+pub use english::{describe_duration, describe_interval, interval_frequency};
+pub use field::{Field, Values};
+pub use timetable::{Cadence, Timetable};
+pub use zone::{ZoneFault, zone};
