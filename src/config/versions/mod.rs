@@ -1,0 +1,69 @@
+//! Which versions of each scheduler a project allows.
+
+mod allowed;
+mod locks;
+mod pin;
+mod pyproject;
+mod requirements;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+pub use allowed::{Allowed, Targets};
+use pin::Pin;
+
+use crate::disk::read_text;
+use crate::schedule::Dialect;
+
+/// Finds the pins of a library, given by its package names, in one kind of file of one folder.
+type Reader = fn(&Path, &[&str]) -> Vec<Pin>;
+
+/// The most exact first.
+const READERS: [Reader; 3] = [locks::pins, requirements::pins, pyproject::pins];
+
+type Answer = Arc<OnceLock<Option<Allowed>>>;
+
+/// Reads a folder's files once for each library, and only when asked.
+#[derive(Debug, Default)]
+pub struct Versions {
+    by_folder: Mutex<FxHashMap<(Dialect, PathBuf), Answer>>,
+}
+
+impl Versions {
+    /// From the nearest folder at or above `folder`, within the project, that pins the library.
+    pub fn allowed(&self, dialect: Dialect, folder: &Path, project_root: &Path) -> Option<Allowed> {
+        folder.ancestors().take_while(|folder| folder.starts_with(project_root)).find_map(|folder| {
+            let key = (dialect, folder.to_owned());
+            let answer = self
+                .by_folder
+                .lock()
+                .expect("nothing panics under this lock")
+                .entry(key)
+                .or_default()
+                .clone();
+            *answer.get_or_init(|| {
+                let names = packages(dialect)?;
+                READERS.iter().find_map(|read| Allowed::by_pins(dialect, &read(folder, names)))
+            })
+        })
+    }
+}
+
+fn packages(dialect: Dialect) -> Option<&'static [&'static str]> {
+    match dialect {
+        Dialect::Celery => Some(&["celery"]),
+        Dialect::Airflow => Some(&["apache-airflow", "apache-airflow-core"]),
+        Dialect::Apscheduler => Some(&["apscheduler"]),
+        Dialect::Huey => Some(&["huey"]),
+        Dialect::Cron | Dialect::Kailash => None,
+    }
+}
+
+/// Empty unless `path` is a readable file: an unreadable pin is no pin, and a pipe would never end.
+fn text_of(path: &Path) -> String {
+    if path.is_file() { read_text(path).unwrap_or_default() } else { String::new() }
+}
