@@ -137,7 +137,8 @@ impl Clock {
             return last.checked_add(wait).ok();
         }
         let onward = self.first_run(wall, last);
-        if !self.zone.to_ambiguous_timestamp(wall).is_ambiguous() {
+        let runs_both_passes = matches!(self.policy, DstPolicy::FollowClock | DstPolicy::ShiftBothPasses);
+        if !runs_both_passes || !self.zone.to_ambiguous_timestamp(wall).is_ambiguous() {
             return onward;
         }
         // The clocks may go back before that run, and show an earlier time again.

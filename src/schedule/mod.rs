@@ -10,6 +10,8 @@ mod dialect;
 mod dst;
 mod english;
 mod field;
+#[cfg(test)]
+mod tests;
 mod timetable;
 mod zone;
 

@@ -56,9 +56,12 @@ impl Ticks {
         }
     }
 
-    /// The first tick at or after a moment.
+    /// The moment if it is a tick; else the next by the wall clock, which passes over any that a change delayed.
     fn earliest(&self, moment: Timestamp) -> Option<Timestamp> {
-        self.after(moment.checked_sub(INSTANT).ok()?)
+        match (self, self.after(moment.checked_sub(INSTANT).ok()?)?) {
+            (Self::Cron(clock), tick) if tick != moment => clock.next(moment),
+            (_, tick) => Some(tick),
+        }
     }
 
     /// The number of ticks after `tick`, up to and including `until`.
@@ -153,7 +156,7 @@ impl Timetable {
     fn first_interval_tick(&self, period: SignedDuration, now: Timestamp) -> Option<Timestamp> {
         match (self.catchup, self.data_interval) {
             (true, true) => self.start,
-            (true, false) => self.start.or(Some(now)),
+            (true, false) => self.start.or((self.version.major >= 3).then_some(now)),
             (false, false) => self.start.max(Some(now)),
             (false, true) => {
                 let grid = Ticks::Every { origin: Timestamp::UNIX_EPOCH, period };

@@ -1,10 +1,9 @@
 //! Says what is wrong with a field, why, and what to write.
 
-use super::intent::{self, DASHES, QUOTES};
-use super::piece::{Misreading, Refusal, cut};
-use super::python::digits;
+use super::cause::range_hint;
+use super::piece::{Misreading, Refusal};
 use super::reading::{Outcome, Reading};
-use super::{Dialect, Grammar, line};
+use super::{Dialect, Grammar, intent, line};
 use crate::schedule::field::{Field, Values};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -191,75 +190,5 @@ impl Grammar {
             _ => "a string or a whole number",
         };
         Fault::invalid(format!("the {} must be {takes}, not {kind}", field.noun()))
-    }
-
-    fn because(self, field: Field, piece: &str) -> String {
-        self.likely_cause(field, piece).map_or_else(String::new, |cause| format!(": {cause}"))
-    }
-
-    fn likely_cause(self, field: Field, piece: &str) -> Option<String> {
-        let title = self.dialect.title();
-        let lower = piece.trim().to_lowercase();
-        let (range, step) = cut(&lower, '/');
-        let word = lower.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or("");
-        let owner = [Field::Weekday, Field::Month].into_iter().find(|owner| owner.named(word).is_some());
-        let has_letters = !word.is_empty();
-        let cause = match owner {
-            _ if piece.is_empty() => "it has a stray comma",
-            _ if piece.contains('–') => "the dash is an en dash, not `-`",
-            _ if piece.contains(DASHES) => "the dash is a typographic one, not `-`",
-            _ if piece.contains(QUOTES) => "the quotation mark is part of the text",
-            Some(owner) if owner != field => return Some(format!("`{word}` names a {}", owner.noun())),
-            Some(_) if self.dialect == Dialect::Huey => "Huey takes numbers, not names",
-            Some(_) if !self.has_names(field) => "month names need Celery 5.5",
-            _ if piece.starts_with(' ') => "there is a space before a value, or after a comma",
-            _ if lower.contains([';', '&', '|', '，']) => "only a comma separates values",
-            _ if lower.contains("..") || lower.contains(" to ") => "a range is written with `-`",
-            _ if piece.contains(char::is_whitespace) => "a field holds no spaces; a comma separates values",
-            _ if lower.contains('?') => "`?` is Quartz syntax; `*` means any",
-            _ if lower.contains('#') && self.dialect == Dialect::Airflow => {
-                "`#` takes a weekday and a week from 1 to 5, and cannot be mixed with plain weekdays"
-            }
-            _ if lower.contains('#') => return Some(format!("{title} has no `#` for the nth weekday here")),
-            _ if matches!(word, "l" | "w" | "lw" | "last") => {
-                return Some(format!(
-                    "{title} does not take `{}` for a last or nearest day like this",
-                    word.to_uppercase()
-                ));
-            }
-            _ if word == "h" => "`H` is Jenkins syntax",
-            _ if lower.contains(':') => "the hour and the minute are separate fields",
-            _ if lower.contains('.') && has_letters && self.dialect == Dialect::Cron => {
-                "it looks like a file name; quote the line, or the shell expands each `*`"
-            }
-            _ if lower.contains('.') && !has_letters => "only whole numbers are allowed",
-            _ if step == Some("") => "the step is missing after `/`",
-            _ if step.is_some()
-                && range == "*"
-                && field == Field::Weekday
-                && self.dialect == Dialect::Huey =>
-            {
-                "Huey takes no `*/n` for weekdays"
-            }
-            Some(_) if step.is_some() && self.dialect.is_apscheduler() => "a step cannot follow a name",
-            _ if step.is_some()
-                && (range.is_empty() || digits(range).is_some() || field.named(range).is_some()) =>
-            {
-                "a step needs `*` or a range before it"
-            }
-            Some(_) if word.len() > 3 && self.dialect != Dialect::Celery => "names have three letters",
-            _ => return None,
-        };
-        Some(cause.to_owned())
-    }
-}
-
-fn range_hint(field: Field, number: i64) -> &'static str {
-    match (field, number) {
-        (_, ..0) => "; without quotes, a range such as 1-5 is a subtraction",
-        (Field::Hour, 24) => "; midnight is 0",
-        (Field::Minute, 60) => "; the full hour is 0",
-        (Field::Day | Field::Month, 0) => "; counting starts at 1, and `*` means any",
-        _ => "",
     }
 }

@@ -19,6 +19,8 @@ pub(super) fn read(field: Field, text: &str) -> Result<Piece, Refusal> {
             let step = size.flatten().map(|size| Step::new(size, true)).transpose()?;
             Ok(Piece::range(field, in_cron_range(field, first)?, in_cron_range(field, last)?, step))
         }
+        // `²` passes `isdigit()`, and then fails `int()`.
+        _ if !text.is_empty() && text.chars().all(char::is_numeric) => Err(Refusal::Syntax),
         _ => Ok(Piece { misreading: Some(Misreading::Prefix(0)), ..Piece::default() }),
     }
 }

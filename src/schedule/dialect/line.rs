@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::diagnosis::{Fault, FaultKind, quote};
+use super::intent::QUOTES;
 use super::piece::Refusal;
 use super::reading::Reading;
 use super::{Dialect, Grammar, croniter};
@@ -86,11 +87,18 @@ fn offset(line: &str, word: &str) -> usize {
 impl Grammar {
     /// Splits a line as this dialect takes one: Celery in `from_string`, APScheduler in `from_crontab`.
     pub fn split(self, line: &str) -> Result<Line, Fault> {
+        if line.starts_with(QUOTES) {
+            let message =
+                "the quotation marks are part of the line; only the shell's or Python's own belong round it";
+            let bare = line.trim_matches(|c: char| QUOTES.contains(&c) || c.is_whitespace());
+            return Err(Fault::invalid(message.to_owned()).with_repair(self.if_clean(bare.to_owned())));
+        }
         let words = match self.dialect {
             Dialect::Airflow => line
                 .split([' ', '\t', '\n', '\r', '\x0b', '\x0c'])
                 .filter(|word| !word.is_empty())
                 .collect_vec(),
+            Dialect::Celery => line.split(' ').filter(|word| !word.is_empty()).collect_vec(),
             _ => line.split_whitespace().collect_vec(),
         };
         let with_command = |parsed: Line, first_word: Option<&&str>| Line {
@@ -101,10 +109,16 @@ impl Grammar {
             (Dialect::Cron, [name, command @ ..]) if name.starts_with('@') => {
                 Ok(with_command(self.expand(name)?, command.first()))
             }
-            (_, [_]) => self.expand(line),
-            (Dialect::Celery, [_, _, _, _, _]) if words.join(" ") != line => {
+            (Dialect::Celery, _)
+                if line.split_whitespace().count() == 5 && (words.len() != 5 || words.join(" ") != line) =>
+            {
                 let message = "the five fields must be separated by single spaces, with none around them";
-                Err(Fault::invalid(message.to_owned()).with_repair(self.if_clean(words.join(" "))))
+                Err(Fault::invalid(message.to_owned())
+                    .with_repair(self.if_clean(line.split_whitespace().join(" "))))
+            }
+            (_, [_]) => self.expand(line),
+            (Dialect::Celery, _) if words.join(" ") != line => {
+                Err(self.wrong_count(line, &line.split(' ').collect_vec()))
             }
             (_, [_, _, _, _, _]) => Ok(Line::written(line, &words)),
             (Dialect::Cron, [_, _, _, _, _, sixth, ..]) if !is_field(sixth) => {
@@ -192,10 +206,9 @@ impl Grammar {
         }
         let seconds = Some(seconds).filter(|&&seconds| seconds != "0");
         let line = fields.iter().chain(seconds).join(" ").replace('?', "*");
-        // Checked field by field, as splitting it again could lead back here.
         let fits = seconds.is_none() || self.dialect == Dialect::Airflow;
-        let clean =
-            self.read_parts(&Line::of_words(line.split(' '))).iter().all(|reading| reading.faults.is_empty());
+        // Checked field by field, as splitting it again could lead back here.
+        let clean = self.is_clean(&Line::of_words(line.split(' ')));
         (fits && clean && seconds.is_none_or(|seconds| !seconds.contains('-') && *seconds != "*"))
             .then_some(line)
     }
@@ -227,8 +240,12 @@ impl Grammar {
 
     /// For repairs, which must read back without a fault.
     fn if_clean(self, line: String) -> Option<String> {
-        let readings = self.read_parts(&self.split(&line).ok()?);
-        readings.iter().all(|reading| reading.faults.is_empty()).then_some(line)
+        let split = self.split(&line).ok()?;
+        (split.warning.is_none() && self.is_clean(&split)).then_some(line)
+    }
+
+    fn is_clean(self, line: &Line) -> bool {
+        self.read_parts(line).iter().all(|reading| reading.faults.is_empty())
     }
 
     /// Every field of a line, indexed by `field as usize`.
@@ -239,17 +256,21 @@ impl Grammar {
         })
     }
 
-    /// The schedule, or the first reason that there is none.
+    /// The schedule, or the first reason that there is none. A repair is of the whole line.
     pub fn read_line(self, line: &str) -> Result<Cron, Fault> {
-        let readings = self.read_parts(&self.split(line)?);
+        let split = self.split(line)?;
+        let readings = self.read_parts(&split);
         self.combine(&readings).ok_or_else(|| {
-            let refusals = readings
-                .into_iter()
-                .filter(|reading| reading.values.is_none())
-                .flat_map(|reading| reading.faults);
-            refusals
-                .min_by_key(|fault| fault.kind == FaultKind::Unmodelled)
-                .expect("a field without values has a fault")
+            let refused = split.parts.iter().map(|part| (part, &readings[part.field as usize]));
+            let (part, fault) = refused
+                .filter(|(_, reading)| reading.values.is_none())
+                .flat_map(|(part, reading)| reading.faults.iter().map(move |fault| (part, fault)))
+                .min_by_key(|(_, fault)| fault.kind == FaultKind::Unmodelled)
+                .expect("a field without values has a fault");
+            let repair = part.span.as_ref().zip(fault.repair.as_ref()).and_then(|(span, text)| {
+                self.if_clean(format!("{}{text}{}", &line[..span.start], &line[span.end..]))
+            });
+            fault.clone().with_repair(repair)
         })
     }
 }

@@ -5,6 +5,7 @@
 //! what a person would have meant.
 
 mod apscheduler;
+mod cause;
 mod celery;
 mod croniter;
 mod debian;

@@ -125,9 +125,17 @@ impl Days<'_> {
                 let (first, last) = (ordinal(first), ordinal(last));
                 return self.on_the(vec![format!("{} between the {first} and the {last}", weekday(day))]);
             }
+            let left_out = dates.complement(Field::Day);
+            if left_out.len() <= 7 {
+                return format!(
+                    "{}, except on the {} of the month",
+                    self.by_weekday(),
+                    list(spans(left_out, ordinal), "and")
+                );
+            }
         }
         let plain = (!weekdays.is_empty()).then(|| {
-            let days = stretch(Field::Weekday, weekdays);
+            let days = stretch(Field::Weekday, weekdays).map(|stretch| format!("day from {stretch}"));
             format!("a {}", days.unwrap_or_else(|| list(monday_first(weekdays).map(weekday), "or")))
         });
         let placed =

@@ -41,15 +41,14 @@ pub fn interval_frequency(every: SignedDuration) -> String {
         return "nonstop".to_owned();
     }
     let day = SignedDuration::from_hours(24);
-    for (period, name) in [(day, "day"), (day * 7, "week")] {
-        if period.as_nanos() % every.as_nanos() == 0 {
-            return format!("{} a {name}", grouped((period.as_nanos() / every.as_nanos()) as u64));
-        }
-    }
-    match day.div_duration_f64(every) {
+    let exactly = |period: SignedDuration, name| {
+        let (count, rest) = (period.as_nanos() / every.as_nanos(), period.as_nanos() % every.as_nanos());
+        (rest == 0).then(|| format!("{} a {name}", grouped(count as u64)))
+    };
+    exactly(day, "day").unwrap_or_else(|| match day.div_duration_f64(every) {
         per_day @ 3.0.. => format!("about {} a day", grouped(per_day.round() as u64)),
-        per_day => roughly(per_day * 365.25),
-    }
+        per_day => exactly(day * 7, "week").unwrap_or_else(|| roughly(per_day * 365.25)),
+    })
 }
 
 fn roughly(per_year: f64) -> String {
