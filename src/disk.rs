@@ -23,6 +23,12 @@ pub fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     if let Ok(old) = fs::metadata(&path) {
+        // Only root may give a file away, and only root needs to.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+        }
         file.as_file().set_permissions(old.permissions())?;
     }
     file.persist(&path)?;

@@ -3,10 +3,17 @@
 //! `docs/architecture.md` says how the layers fit together.
 
 pub mod accepted;
+pub mod cli;
 pub mod config;
 pub mod disk;
+pub mod engine;
+pub mod fix;
+pub mod frameworks;
 pub mod model;
+pub mod project;
+pub mod python;
 pub mod report;
+pub mod rules;
 pub mod schedule;
 pub mod source;
 pub mod spelling;

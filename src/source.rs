@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use ruff_source_file::LineIndex;
@@ -33,6 +33,10 @@ impl Source {
             has_byte_order_mark: stripped.is_some(),
             lines: OnceLock::new(),
         }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
     /// What the file holds when `text` is saved as this source was.
@@ -120,4 +124,12 @@ impl PartialEq for Place {
     fn eq(&self, other: &Self) -> bool {
         self.span == other.span && self.source.path == other.source.path
     }
+}
+
+/// Source text on one short line, to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 60;
+    let mut characters = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+    let start: String = characters.by_ref().take(MAX_CHARACTERS).collect();
+    if characters.next().is_some() { start + "..." } else { start }
 }

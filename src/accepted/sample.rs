@@ -41,5 +41,11 @@ pub fn finding(source: &Arc<Source>, needle: &str) -> Finding {
 pub fn fix(title: &str, safety: Safety, source: &Arc<Source>, edits: &[(&str, &str)]) -> Fix {
     let edit =
         |&(needle, text): &(&str, &str)| Edit { span: place(source, needle).span, text: text.to_owned() };
-    Fix { title: title.to_owned(), safety, edits: edits.iter().map(edit).collect() }
+    Fix {
+        title: title.to_owned(),
+        safety,
+        edits: edits.iter().map(edit).collect(),
+        promise: None,
+        caveat: None,
+    }
 }

@@ -7,6 +7,7 @@ mod github;
 mod gitlab;
 mod json;
 mod junit;
+pub mod listing;
 mod sarif;
 mod summary;
 #[cfg(test)]
@@ -17,7 +18,7 @@ mod wording;
 use std::path::Path;
 
 pub use json::findings_json;
-pub use summary::Summary;
+pub use summary::{Summary, count};
 
 use crate::accepted::fingerprints;
 use crate::model::Finding;

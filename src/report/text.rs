@@ -77,7 +77,7 @@ pub fn clip(text: &str) -> Cow<'_, str> {
     }
 }
 
-pub(super) fn brief(text: &str) -> String {
+pub fn brief(text: &str) -> String {
     printable(&clip(text))
 }
 

@@ -1,0 +1,84 @@
+//! Which module configures the app that a file's jobs belong to.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use memchr::memmem;
+
+use crate::frameworks::Context;
+use crate::python::{Module, Node, Value};
+
+const USUAL_FILES: [&str; 4] = ["celery.py", "celery_app.py", "celeryapp.py", "worker.py"];
+/// Attributes whose owner is an app.
+const APP_ATTRIBUTES: [&str; 4] = ["on_after_configure", "on_after_finalize", "conf", "add_periodic_task"];
+
+pub(in crate::frameworks::celery) fn is_app<'p>(cx: &mut Context<'p>, value: &Value<'p>) -> bool {
+    let is_celery =
+        |name: &str| matches!(name, "celery.Celery" | "celery.app.Celery" | "celery.app.base.Celery");
+    match value {
+        Value::Object(class, _) if let Value::Definition(class) = **class => {
+            cx.eval.inherits(class, &is_celery)
+        }
+        _ => value.made_by().is_some_and(|(class, _)| is_celery(class)),
+    }
+}
+
+/// The calls in `module` that create an app.
+pub(super) fn apps_in<'p>(cx: &mut Context<'p>, module: &'p Module) -> Vec<Node<'p>> {
+    let candidates =
+        module.calls().filter(|call| call.callee_name().is_some_and(|name| name.ends_with("Celery")));
+    let creates = |&call: &Node<'p>| {
+        let value = cx.eval.value(call);
+        is_app(cx, &value)
+    };
+    candidates.filter(creates).collect()
+}
+
+fn configures<'p>(cx: &mut Context<'p>, module: &'p Module) -> bool {
+    module.contains("config_from_object(") || !apps_in(cx, module).is_empty()
+}
+
+pub(super) fn configuring_module<'p>(cx: &mut Context<'p>) -> Option<&'p Module> {
+    let (module, project) = (cx.module, &cx.workspace.project);
+    if configures(cx, module) {
+        return Some(module);
+    }
+    let attributes =
+        module.nodes().filter(|node| node.last_name().is_some_and(|name| APP_ATTRIBUTES.contains(&name)));
+    for owner in attributes.filter_map(Node::owner) {
+        let found = cx.eval.find(owner);
+        if is_app(cx, &found.value) {
+            return Some(found.at.module);
+        }
+    }
+    let folder = module.source.folder();
+    let usual = project.folders_above(folder).flat_map(|above| USUAL_FILES.map(|name| above.join(name)));
+    let mut usual = usual.filter(|path| project.files.exists(path)).filter_map(|path| project.module(&path));
+    usual.find(|&module| configures(cx, module)).or_else(|| {
+        let shared_depth = |path: &&PathBuf| path.iter().zip(folder).take_while(|(a, b)| a == b).count();
+        let modules = searched(cx, &project.neighbourhood(folder));
+        project.module(modules.iter().max_set_by_key(shared_depth).into_iter().exactly_one().ok()?)
+    })
+}
+
+/// The modules below `folder` that configure an app, tests aside.
+fn searched(cx: &mut Context, folder: &Path) -> Arc<[PathBuf]> {
+    let workspace = cx.workspace;
+    workspace.celery.app_modules.get(folder, || {
+        let is_test = |path: &Path| {
+            path.file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"test") || name == "conftest.py")
+        };
+        let (creates, loads) = (memmem::Finder::new("Celery("), memmem::Finder::new("config_from_object("));
+        let scan = workspace.project.scan_folder(folder, is_test, |path, bytes| {
+            let loads = loads.find(bytes).is_some();
+            (loads || creates.find(bytes).is_some()).then(|| (loads, path.to_owned()))
+        });
+        // Where one module creates the app and another configures it, the second says more.
+        let best =
+            scan.hits.into_iter().max_set_by_key(|(loads, _)| *loads).into_iter().map(|(_, path)| path);
+        best.filter(|path| workspace.project.module(path).is_some_and(|module| configures(cx, module)))
+            .collect()
+    })
+}

@@ -1,0 +1,145 @@
+//! Beat schedules that are written down and never used.
+
+use std::path::Path;
+
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use super::app::{self, App, REWORKED_SETTINGS};
+use super::settings::{Holder, Setting, Write};
+use super::tables::{self, Gatherer};
+use crate::frameworks::Context;
+use crate::model::{Loss, LostSetting};
+use crate::project::Project;
+use crate::python::{Kind, Module, Node, Parent, Value};
+use crate::schedule::Dialect;
+
+pub(super) fn survey<'p>(cx: &mut Context<'p>, writes: &[Write<'p>]) {
+    let mut latest = FxHashMap::<_, &Write>::default();
+    for write in writes.iter().filter(|write| write.is(Setting::Schedule) || write.is(Setting::Scheduler)) {
+        if cx.surroundings(write.value).in_test {
+            continue;
+        }
+        let holder = match write.holder {
+            Holder::Variable if !write.value.is_in_function() => Some(""),
+            Holder::Conf(app) => Some(app.text()),
+            _ => None,
+        };
+        if let Some(earlier) =
+            holder.and_then(|holder| latest.insert((write.value.branch(), holder, write.name), write))
+            && !is_read_between(earlier, write)
+            && holds_entries(cx, earlier.value)
+        {
+            lose(cx, earlier, Loss::Replaced { by: write.place() });
+        }
+        if let Some(loss) = holds_entries(cx, write.value).then(|| loss(cx, write)).flatten() {
+            lose(cx, write, loss);
+        }
+    }
+}
+
+fn lose(cx: &mut Context, write: &Write, loss: Loss) {
+    cx.inventory.lost_settings.push(LostSetting { name: write.name.to_owned(), place: write.place(), loss });
+}
+
+fn holds_entries<'p>(cx: &mut Context<'p>, table: Node<'p>) -> bool {
+    let mut gatherer = Gatherer::default();
+    gatherer.contents(cx, table);
+    let mut entries: Vec<_> = gatherer.members.iter().map(|member| member.value).collect();
+    if entries.is_empty()
+        && let Value::Dict(imported) = cx.eval.value(table)
+    {
+        entries.extend(imported.items.iter().map(|item| item.value));
+    }
+    entries
+        .into_iter()
+        .any(|entry| matches!(cx.eval.value(entry), Value::Dict(keys) if keys.get("task").is_some()))
+}
+
+/// Whether the later value may be built from the earlier one.
+fn is_read_between(earlier: &Write, later: &Write) -> bool {
+    let between = earlier.value.span().end..later.value.span().end;
+    let module = later.value.module;
+    let is_named_again =
+        matches!(earlier.value.kind(), Kind::Name) && later.value.text().contains(earlier.value.text());
+    let by_key = module.source.text[between.start as usize..between.end as usize]
+        .matches(&format!("{}\"", later.name))
+        .count()
+        > 1;
+    is_named_again
+        || by_key
+        || module.mentions(later.name).any(|it| between.contains(&it.span().start) && is_read(it))
+}
+
+/// Not a store into it, nor a method that only adds to it.
+fn is_read(mention: Node) -> bool {
+    let is_item_store = mention.parent().is_some_and(|item| matches!(item.role(), Parent::Store(_)));
+    let is_assigned = matches!(mention.role(), Parent::Store(_));
+    !is_assigned && !is_item_store && !matches!(mention.method_call(), Some(("update" | "setdefault", _)))
+}
+
+fn loss<'p>(cx: &mut Context<'p>, write: &Write<'p>) -> Option<Loss> {
+    if tables::sole_item(write.value).is_some() {
+        return Some(Loss::Tuple(write.value.place()));
+    }
+    let is_on_conf = match write.holder {
+        Holder::Object(owner) => {
+            let owner = cx.eval.value(owner);
+            return app::is_app(cx, &owner).then_some(Loss::BesideConf);
+        }
+        Holder::Conf(_) => true,
+        Holder::Variable if !write.value.is_in_function() => false,
+        _ => return None,
+    };
+    let (app, newest) = (app::of(cx), cx.library(Dialect::Celery).newest);
+    let names = app.names_read(Setting::Schedule, newest);
+    // The old name works on `conf` as long as nothing has read the configuration yet.
+    let is_readable =
+        names.iter().any(|name| name == write.name) || is_on_conf && write.name == "CELERYBEAT_SCHEDULE";
+    let settings_win = app.namespace.is_some() && newest < REWORKED_SETTINGS;
+    let loss = match (is_readable, is_on_conf) {
+        (false, true) => {
+            return Some(Loss::Unread { instead: "beat_schedule".into(), app: app_place(cx, &app, write)? });
+        }
+        (false, false) => {
+            let is_upper =
+                |name: &&String| name.contains(char::is_lowercase) == write.name.contains(char::is_lowercase);
+            let instead = names.iter().find(|name| app.namespace.is_some() || is_upper(name))?.clone();
+            Loss::Unread { instead, app: app.configured_at.clone()? }
+        }
+        (true, true) => {
+            return app
+                .settings_schedule
+                .clone()
+                .filter(|_| settings_win && write.name == "beat_schedule")
+                .map(|by| Loss::Outranked { by });
+        }
+        (true, false) => {
+            let is_loaded = app.settings_schedule == Some(cx.eval.find(write.value).at.place());
+            Loss::Outranked { by: app.conf_schedule.clone().filter(|_| is_loaded && !settings_win)? }
+        }
+    };
+    let root = cx.workspace.project.root(cx.module.source.folder());
+    let key = (root.to_path_buf(), write.name.to_owned());
+    (!cx.workspace.celery.reads.get(&key, || project_reads(&cx.workspace.project, &root, write.name)))
+        .then_some(loss)
+}
+
+/// Where the app is configured, or else the write itself if the app's own module shows that it loads nothing.
+fn app_place(cx: &Context, app: &App, write: &Write) -> Option<crate::source::Place> {
+    let is_own = app.module.as_ref() == Some(&cx.module.source.path) && !cx.module.contains("config_from_");
+    app.configured_at.clone().or_else(|| is_own.then(|| write.place()))
+}
+
+fn project_reads(project: &Project, root: &Path, name: &str) -> bool {
+    let finder = memmem::Finder::new(name);
+    let scan =
+        project.scan_folder(root, |_| false, |path, bytes| finder.find(bytes).map(|_| path.to_owned()));
+    let reads = |module: &Module| {
+        module.problem.is_some()
+            || module.mentions(name).any(is_read)
+            || module.imports().any(|import| import.member == Some(name))
+            || module.nodes().any(|node| node.literal_text() == Some(name))
+    };
+    scan.hits.iter().filter_map(|path| project.module(path)).any(reads)
+}

@@ -1,0 +1,94 @@
+//! Celery and django-celery-beat.
+
+mod app;
+mod entries;
+mod handlers;
+mod lost;
+mod models;
+mod registrations;
+pub mod rows;
+mod schedules;
+mod settings;
+mod tables;
+mod tasks;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(super) use self::app::App;
+use self::settings::Setting;
+pub use self::tasks::link_tasks;
+use super::screen::Word;
+use super::{Context, Framework};
+use crate::model::{Job, ZoneName};
+use crate::project::Cache;
+use crate::python::Node;
+use crate::schedule::{self, Dialect};
+
+pub(super) const FRAMEWORK: Framework = Framework {
+    words: &[
+        Word::new("rontab", |hit| hit.follows(&["c", "AwareC"])).with(&[
+            "celery",
+            "crontab(",
+            "crontab.from_string",
+        ]),
+        Word::new("T_SCHEDULE", |hit| hit.follows(&["BEA"])),
+        Word::new("eriodic", |hit| hit.precedes(&["_task(", "Task(", "Task."])),
+        Word::new("chedule", |hit| hit.follows(&["eat_s", "eats", "CrontabS", "IntervalS", "SolarS"])),
+        Word::new("chedule", |hit| hit.follows(&["\"s", "'s"]) && hit.precedes(&["\"", "'"]))
+            .with(&["\"task\"", "'task'"]),
+        Word::new("chedule", |hit| hit.follows(&[" s", "(s", "\ts"]) && hit.precedes(&["="]))
+            .with(&["(task=", " task=", "\ttask="]),
+    ],
+    exports: &[
+        "celery.Celery",
+        "celery.schedules.crontab",
+        "celery.schedules.schedule",
+        "celery.schedules.solar",
+        "celery.task.schedules.crontab",
+        "django_celery_beat.models.CrontabSchedule",
+        "django_celery_beat.models.IntervalSchedule",
+        "django_celery_beat.models.PeriodicTask",
+    ],
+    constructors: &["crontab", "from_string", "TzAwareCrontab"],
+    construct: |cx, callee, call| {
+        schedules::construct(cx, callee, call).or_else(|| models::construct(cx, callee, call))
+    },
+    survey,
+};
+
+/// What is worked out once for all the files of a run.
+#[derive(Default)]
+pub(super) struct Shared {
+    /// By the module that configures it.
+    apps: Cache<PathBuf, Arc<App>>,
+    /// By neighbourhood.
+    app_modules: Cache<PathBuf, Arc<[PathBuf]>>,
+    /// Whether a project reads a name.
+    reads: Cache<(PathBuf, String), bool>,
+}
+
+fn survey<'p>(cx: &mut Context<'p>) {
+    let writes = settings::writes(cx.module);
+    entries::survey(cx, &writes);
+    registrations::survey(cx);
+    models::survey(cx);
+    lost::survey(cx, &writes);
+    handlers::survey(cx);
+    let names_no_zone = |cx: &mut Context<'p>, node| {
+        cx.eval.certain_text(node).is_some_and(|name| schedule::zone(&name).is_err())
+    };
+    let has_bad_zone = writes.iter().any(|write| write.is(Setting::Zone) && names_no_zone(cx, write.value));
+    if let Some(written) =
+        (has_bad_zone || cx.celery_app.is_some()).then(|| app::of(cx).zone_name.clone()).flatten()
+    {
+        let library = cx.library(Dialect::Celery);
+        cx.inventory.zone_names.push(ZoneName { written, library, job: None });
+    }
+}
+
+/// Records a job that runs in the app's zone.
+pub(super) fn add<'p>(cx: &mut Context<'p>, job: Job, node: Node<'p>) {
+    let app = app::of(cx);
+    cx.add(Job { zone: app.zone.clone(), scheduler: app.scheduler, ..job }, node);
+}

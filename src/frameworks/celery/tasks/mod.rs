@@ -1,0 +1,111 @@
+//! Task names as Celery makes them, and whether a job's name is among them.
+
+mod evidence;
+mod verdict;
+
+pub use self::verdict::link_tasks;
+use crate::frameworks::Context;
+use crate::model::{Task, TaskStatus};
+use crate::python::{Definition, Loader, Module, Node, Value};
+
+const TASK_DECORATORS: [&str; 3] = ["task", "shared_task", "periodic_task"];
+/// Known to register nothing. Any other decorator might.
+const INERT_DECORATORS: [&str; 6] =
+    ["staticmethod", "classmethod", "atomic", "cache", "lru_cache", "contextmanager"];
+
+/// What a function's decorators make of it.
+#[derive(Clone, PartialEq, Eq)]
+enum Registration {
+    None,
+    /// Under its module's name and its own.
+    ByPath,
+    Named(String),
+    /// A decorator or name that cannot be followed, with the name that it seems to give.
+    Custom(Option<String>),
+}
+
+fn registration<'p>(cx: &mut Context<'p>, function: Definition<'p>) -> Registration {
+    let mut registration = Registration::None;
+    for decorator in function.decorators() {
+        let name = decorator.last_name().or(decorator.callee_name()).unwrap_or_default();
+        let is_configured = cx.config.task_decorators.iter().any(|it| it.rsplit('.').next() == Some(name));
+        let arguments = cx.eval.arguments(decorator);
+        let given = arguments.keywords.get("name").or(arguments.positional.first().copied());
+        let text = given.and_then(|given| cx.eval.certain_text(given));
+        if TASK_DECORATORS.contains(&name) || is_configured {
+            return match text {
+                Some(text) => Registration::Named(text),
+                None if arguments.keywords.get("name").is_some() || arguments.is_open() => {
+                    Registration::Custom(None)
+                }
+                None => Registration::ByPath,
+            };
+        }
+        if !INERT_DECORATORS.contains(&name) && !matches!(registration, Registration::Custom(Some(_))) {
+            registration = Registration::Custom(
+                text.filter(|text| arguments.keywords.get("name").is_some() || text.contains('.')),
+            );
+        }
+    }
+    registration
+}
+
+pub(super) fn of_function<'p>(cx: &mut Context<'p>, function: Definition<'p>) -> Task {
+    let name = match registration(cx, function) {
+        Registration::Named(name) | Registration::Custom(Some(name)) => name,
+        _ => cx.dotted_name(function),
+    };
+    Task { name, written: None, status: TaskStatus::Found }
+}
+
+/// The task that `node` stands for: a name, a task, `task.name` or a signature.
+pub(super) fn referred_to<'p>(cx: &mut Context<'p>, node: Node<'p>) -> Option<Task> {
+    let mut value = cx.eval.value(node);
+    loop {
+        value = match value {
+            Value::Text(_) => return by_name(cx, node),
+            Value::Definition(function) => return Some(of_function(cx, function)),
+            Value::Symbol(path) => {
+                let name = [".name", ".s", ".si"]
+                    .iter()
+                    .find_map(|suffix| path.strip_suffix(suffix))
+                    .unwrap_or(&path);
+                return Some(Task { name: name.to_owned(), written: None, status: TaskStatus::OutOfView });
+            }
+            Value::Object(_, call)
+                if call.callee_name() == Some("signature")
+                    && let Some(task) = call.arguments().next().and_then(|it| by_name(cx, it.value)) =>
+            {
+                return Some(task);
+            }
+            Value::Object(inner, _) | Value::Member(inner, "name" | "s" | "si" | "set" | "signature") => {
+                (*inner).clone()
+            }
+            _ => return None,
+        };
+    }
+}
+
+/// Looks where the name says the task is. A miss is left for [`link_tasks`], which searches the project.
+fn by_name<'p>(cx: &mut Context<'p>, node: Node<'p>) -> Option<Task> {
+    let name = cx.eval.certain_text(node)?;
+    let function = named_module(cx, &name).and_then(|module| module.definition(function_name(&name)));
+    let status = match function.map(|function| registration(cx, function)) {
+        Some(Registration::ByPath | Registration::Custom(None)) => TaskStatus::Found,
+        Some(Registration::Named(given) | Registration::Custom(Some(given))) if given == name => {
+            TaskStatus::Found
+        }
+        _ if name.starts_with("celery.") || cx.config.is_external_task(&name) => TaskStatus::OutOfView,
+        _ => TaskStatus::Pending,
+    };
+    Some(Task { name, written: Some(cx.written(node)), status })
+}
+
+fn function_name(task: &str) -> &str {
+    task.rsplit('.').next().unwrap_or(task)
+}
+
+fn named_module<'p>(cx: &Context<'p>, task: &str) -> Option<&'p Module> {
+    let project = &cx.workspace.project;
+    project.load(&project.find_module(cx.module.source.folder(), task.rsplit_once('.')?.0)?)
+}
