@@ -132,7 +132,7 @@ fn job<'p>(cx: &mut Context<'p>, call: Node<'p>) -> Option<()> {
     let (library, all) = (cx.supported(Dialect::Apscheduler)?, cx.eval.arguments(call));
     let is_decorator = call.callee_name() == Some("scheduled_job");
     let trigger = all.keywords.get("trigger").or(all.positional.get(usize::from(!is_decorator)).copied())?;
-    let mut own = Arguments { positional: Vec::new(), splat: None, keywords: all.keywords.clone() };
+    let mut own = Arguments { positional: Vec::new(), splat: None, ..all.clone() };
     own.keywords.items.retain(|item| item.key.text().is_none_or(|key| !JOB_KEYWORDS.contains(&key)));
     let schedules = cx.schedules(call, |cx| {
         let found = cx.eval.find(trigger);

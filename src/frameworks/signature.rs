@@ -1,7 +1,9 @@
 //! Matches a call's arguments to a schedule's fields.
 
 use super::Context;
-use crate::model::{Fields, Form, Given, Library, Passed, Refusal, Refused, Schedule, Splat, Written};
+use crate::model::{
+    Fields, Form, Given, Library, Passed, Refusal, Refused, Schedule, Splat, Timing, Written,
+};
 use crate::python::{Argument, Arguments, Kind, Node, Passing};
 use crate::schedule::{Field, Input};
 
@@ -65,8 +67,11 @@ impl Signature {
             line: splat.receiver().filter(|_| is_lone_split(splat, call)).map(Node::place),
         });
         let has_splat = call.arguments().any(|it| it.passing == Passing::Splat);
-        Schedule { splat, has_splat, ..Schedule::from_fields(Some(call.place()), library, self.form, fields) }
-            .refusing(refused)
+        let mut schedule = Schedule::from_fields(Some(call.place()), library, self.form, fields);
+        if let (Timing::Unknown(why), Some(unknown)) = (&mut schedule.timing, &arguments.unknown) {
+            *why = unknown.why_unknown();
+        }
+        Schedule { splat, has_splat, ..schedule }.refusing(refused)
     }
 
     fn prepared(&self, written: Written) -> Option<Written> {

@@ -89,10 +89,11 @@ impl Project {
     }
 
     fn marked_folder<'a>(&self, folder: &'a Path) -> Option<&'a Path> {
-        let is_marked = |above: &&Path| MARKERS.iter().any(|marker| self.files.exists(&above.join(marker)));
-        // A module that happens to be called `setup.py` or `manage.py` marks nothing.
-        let mut marked = folder.ancestors().filter(is_marked);
-        marked.clone().find(|above| !self.is_package(above)).or_else(|| marked.next())
+        // Deep in a package, `setup.py` or `manage.py` is just a module.
+        let is_subpackage =
+            |above: &Path| self.is_package(above) && above.parent().is_some_and(|it| self.is_package(it));
+        let is_marked = |above: &Path| MARKERS.iter().any(|marker| self.files.exists(&above.join(marker)));
+        folder.ancestors().find(|above| is_marked(above) && !is_subpackage(above))
     }
 
     pub fn is_package(&self, folder: &Path) -> bool {

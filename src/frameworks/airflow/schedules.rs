@@ -9,6 +9,7 @@ use crate::python::{Arguments, Kind, Node, Operator, Value};
 
 const ASSETS: &str = "when its assets are updated";
 const BY_HAND: &str = "only when triggered";
+const UNTIMED: [&str; 2] = [".NullTimetable", ".PartitionedAtRuntime"];
 
 pub(super) struct Read {
     pub schedule: Schedule,
@@ -47,6 +48,9 @@ pub(super) fn read<'p>(cx: &mut Context<'p>, node: Node<'p>, library: Library) -
         }
         Value::Sequence(..) => Timing::Manual(ASSETS.into()),
         value if let Some(read) = timetable(cx, value, library) => return read,
+        value if value.made_by().is_some_and(|(class, _)| UNTIMED.iter().any(|it| class.ends_with(it))) => {
+            Timing::Manual(BY_HAND.into())
+        }
         _ if is_asset(cx, found.at) => Timing::Manual(ASSETS.into()),
         _ => Timing::Unknown(found.why_unknown()),
     };

@@ -1,6 +1,6 @@
 //! A call's arguments, with known splats spread out.
 
-use super::{Dict, Evaluator, Item, Value};
+use super::{Dict, Evaluator, Found, Item, Value};
 use crate::python::{Kind, Node, Passing};
 
 #[derive(Clone, Default)]
@@ -11,6 +11,8 @@ pub struct Arguments<'p> {
     pub splat: Option<Node<'p>>,
     /// Open if there is a `**` of something unknown.
     pub keywords: Dict<'p>,
+    /// That something, or the splat's operand.
+    pub unknown: Option<Found<'p>>,
 }
 
 impl<'p> Arguments<'p> {
@@ -34,15 +36,15 @@ impl<'p> Evaluator<'p> {
                 Passing::Position => all.positional.push(value),
                 Passing::Splat => match self.written_items(value) {
                     Some(items) => all.positional.extend(items),
-                    None => all.splat = Some(value),
+                    None => (all.splat, all.unknown) = (Some(value), Some(self.find(value))),
                 },
                 Passing::Keyword(key_span) => {
                     let key = Value::Text(call.module.slice(key_span).into());
                     all.keywords.items.push(Item { key, key_span, value });
                 }
                 // Python refuses a keyword given twice, so an unknown spread cannot replace the others.
-                Passing::KeywordSplat => match self.value(value) {
-                    Value::Dict(dict) => {
+                Passing::KeywordSplat => match self.find(value) {
+                    Found { value: Value::Dict(dict), .. } => {
                         let is_last = |item: &&Item<'p>| {
                             item.key
                                 .text()
@@ -54,7 +56,7 @@ impl<'p> Evaluator<'p> {
                             .extend(dict.items.iter().take(super::MAX_ITEMS).filter(is_last).cloned());
                         all.keywords.is_open |= dict.is_open;
                     }
-                    _ => all.keywords.is_open = true,
+                    other => (all.keywords.is_open, all.unknown) = (true, Some(other)),
                 },
             }
         }

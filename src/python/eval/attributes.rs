@@ -36,7 +36,9 @@ impl<'p> Evaluator<'p> {
             Value::Symbol(symbol) if **symbol == *DJANGO_SETTINGS => self.django_setting(name, by),
             Value::Symbol(symbol) => Some(Value::Symbol(format!("{symbol}.{name}").into()).at(by)),
             Value::Module(stem) => self.module_attribute(stem, name, by),
-            Value::Definition(class) if class.is_class() => self.class_attribute(*class, name, by),
+            Value::Definition(class) if class.is_class() => {
+                self.class_attribute(*class, name, by).or(Some(Value::DYNAMIC.at(by)))
+            }
             Value::Object(class, call) if let Some(found) = self.settings_field(class, *call, name, by) => {
                 Some(found)
             }

@@ -74,7 +74,7 @@ impl<'p> Evaluator<'p> {
             _ if super::builtins::is_builtin(name) => {
                 Value::Symbol(format!("builtins.{name}").into()).at(node)
             }
-            _ => read.unknown(Reason::Undefined),
+            _ => read.unknown(Reason::Dynamic),
         }
     }
 

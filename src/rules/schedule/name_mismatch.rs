@@ -78,6 +78,10 @@ fn stated_periods(text: &str) -> Vec<f64> {
     };
     let words = text.as_bytes().chunk_by(is_same_word).filter(|word| word[0].is_ascii_alphanumeric());
     let words: Vec<_> = words.filter_map(|word| str::from_utf8(word).ok()).collect();
+    // A plan is no claim, and "every hour at 25 and 55" names the cycle, not the frequency.
+    if words.contains(&"todo") || words.iter().skip_while(|word| **word != "at").any(|word| *word == "and") {
+        return Vec::new();
+    }
     let count = |word: &str| {
         word.parse().ok().or_else(|| Some(NUMBERS.iter().position(|it| *it == word)? as f64 + 1.0))
     };

@@ -120,7 +120,7 @@ fn check(schedule: &Schedule, findings: &mut Findings) {
         return;
     }
     let differs = as_cron.as_ref().is_some_and(|as_cron| as_cron.values() != fields.values());
-    let keep = name("to keep what Celery does today", Safety::Safe, &|field| field);
+    let keep = name("to keep Celery's reading", Safety::Safe, &|field| field);
     if !differs {
         finding.fix(keep);
         return;
