@@ -138,12 +138,7 @@ impl Request<'_> {
             Some(self.configs.for_path(&source.path).map(|config| {
                 let mut inventory = workspace.survey(module, &config);
                 // A file that mentions no scheduler is not ours to complain about, however it came to be parsed.
-                if (inventory.problem.is_some() || inventory.jobs.is_empty())
-                    && !screen.passes(source.text.as_bytes())
-                {
-                    inventory.problem = None;
-                    inventory.comments.retain(|_| !inventory.zone_names.is_empty());
-                }
+                inventory.problem.take_if(|_| !screen.passes(source.text.as_bytes()));
                 Surveyed { inventory, config }
             }))
         });

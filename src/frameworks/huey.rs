@@ -10,7 +10,7 @@ use crate::schedule::Dialect;
 const CRONTABS: &[&str] = &["huey.crontab", "huey.api.crontab", "huey.contrib.djhuey.crontab"];
 
 pub(super) const FRAMEWORK: Framework = Framework {
-    words: &[Word::new("rontab", |hit| hit.follows(&["c"])).with(&["huey"])],
+    words: &[Word::new("cron", |hit| hit.precedes(&["tab"])).with(&["huey"])],
     exports: CRONTABS,
     constructors: &["crontab"],
     construct,

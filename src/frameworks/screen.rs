@@ -42,14 +42,20 @@ impl Hit<'_> {
     }
 }
 
+/// An ignore comment in a file without schedules is worth a finding too.
+const COMMENT: Word = Word::new("cron", |hit| hit.precedes(&["lint:"]));
+
 pub struct Screen {
     finders: Vec<(Finder<'static>, Vec<&'static Word>)>,
 }
 
 impl Default for Screen {
     fn default() -> Self {
-        let words =
-            FRAMEWORKS.iter().flat_map(|framework| framework.words).into_group_map_by(|word| word.text);
+        let words = FRAMEWORKS
+            .iter()
+            .flat_map(|framework| framework.words)
+            .chain([&COMMENT])
+            .into_group_map_by(|word| word.text);
         Self { finders: words.into_iter().map(|(text, words)| (Finder::new(text), words)).collect() }
     }
 }

@@ -67,12 +67,23 @@ impl Project {
         self.find_module(module.source.folder(), module.django_settings()?)
     }
 
+    fn settings_named_in(&self, path: &Path) -> Option<PathBuf> {
+        self.settings_named_by(self.files.exists(path).then(|| self.module(path))??)
+    }
+
     fn settings_named_near(&self, folder: &Path) -> Option<PathBuf> {
         self.settings_modules.get(folder, || {
-            let mut entry_points =
-                ENTRY_POINTS.iter().map(|name| folder.join(name)).filter(|it| self.files.exists(it));
-            (entry_points.find_map(|path| self.settings_named_by(self.module(&path)?)))
-                .or_else(|| self.settings_named_near(self.folders_above(folder).nth(1)?))
+            (ENTRY_POINTS.iter().find_map(|name| self.settings_named_in(&folder.join(name)))).or_else(|| {
+                match self.folders_above(folder).nth(1) {
+                    Some(parent) => self.settings_named_near(parent),
+                    // Without a `manage.py`, the app's package may lie beside the one that asks.
+                    None => {
+                        let apps =
+                            folder.read_dir().ok()?.flatten().map(|entry| entry.path().join("celery.py"));
+                        apps.filter_map(|path| self.settings_named_in(&path)).exactly_one().ok()
+                    }
+                }
+            })
         })
     }
 }

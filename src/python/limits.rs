@@ -20,6 +20,16 @@ pub fn with_stack<T>(parse: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_BYTES, STACK_BYTES, parse)
 }
 
+/// Parentheses leave no trace in the syntax tree, so they are counted among the tokens.
+pub fn has_deep_parentheses(mut tokens: impl Iterator<Item = TokenKind>) -> bool {
+    let mut depth = 0_usize;
+    tokens.any(|kind| {
+        depth = (depth + usize::from(kind == TokenKind::Lpar))
+            .saturating_sub(usize::from(kind == TokenKind::Rpar));
+        depth > MAX_DEPTH
+    })
+}
+
 /// Refuses, from its tokens alone, a file that would be dangerous to parse.
 pub fn check(text: &str) -> Result<(), String> {
     if text.len() > MAX_BYTES {

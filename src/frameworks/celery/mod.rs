@@ -20,18 +20,20 @@ use self::settings::Setting;
 pub use self::tasks::link_tasks;
 use super::screen::Word;
 use super::{Context, Framework};
-use crate::model::{Job, ZoneName};
+use crate::model::{Detail, Job, ZoneName};
 use crate::project::Cache;
 use crate::python::Node;
 use crate::schedule::{self, Dialect};
 
 pub(super) const FRAMEWORK: Framework = Framework {
     words: &[
-        Word::new("rontab", |hit| hit.follows(&["c", "AwareC"])).with(&[
+        Word::new("cron", |hit| hit.precedes(&["tab"])).with(&[
             "celery",
             "crontab(",
             "crontab.from_string",
+            "crontab as ",
         ]),
+        Word::new("Y_TIMEZONE", |hit| hit.follows(&["CELER"])),
         Word::new("T_SCHEDULE", |hit| hit.follows(&["BEA"])),
         Word::new("eriodic", |hit| hit.precedes(&["_task(", "Task(", "Task."])),
         Word::new("chedule", |hit| hit.follows(&["eat_s", "eats", "CrontabS", "IntervalS", "SolarS"])),
@@ -89,6 +91,7 @@ fn survey<'p>(cx: &mut Context<'p>) {
 
 /// Records a job that runs in the app's zone.
 pub(super) fn add<'p>(cx: &mut Context<'p>, job: Job, node: Node<'p>) {
-    let app = app::of(cx);
+    // Only the zone of a bare schedule depends on the app.
+    let app = if matches!(job.detail, Detail::Bare) { app::nearby(cx) } else { app::of(cx) };
     cx.add(Job { zone: app.zone.clone(), scheduler: app.scheduler, ..job }, node);
 }

@@ -49,7 +49,7 @@ impl Setting {
 
 #[derive(Clone, Copy)]
 pub(super) struct Write<'p> {
-    setting: Setting,
+    pub setting: Setting,
     pub name: &'p str,
     name_span: Span,
     pub value: Node<'p>,

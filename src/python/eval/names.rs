@@ -6,7 +6,7 @@ use super::worlds::Question;
 use super::{Evaluator, Found, Reason, Value};
 use crate::python::Definition;
 use crate::python::Node;
-use crate::python::facts::{Binding, BlockId, BlockKind, Bound, Import, Module, TOP, Takes};
+use crate::python::facts::{Binding, BlockId, BlockKind, Bound, Import, Module, Parent, TOP, Takes};
 
 /// Where a name is read.
 #[derive(Clone, Copy)]
@@ -132,7 +132,8 @@ impl<'p> Evaluator<'p> {
             }
             let found = from_star.unwrap_or_else(|| self.bound_value(binding, read));
             let is_stale = found.value.is_mutable() && self.is_mutated(module, scope, name);
-            return Some(if is_stale { read.unknown(Reason::Mutated) } else { found });
+            let written = if matches!(found.at.role(), Parent::Name(_)) { found.at } else { read.by };
+            return Some(if is_stale { Value::Unknown(Reason::Mutated).at(written) } else { found });
         }
         None
     }

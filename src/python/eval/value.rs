@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use jiff::SignedDuration;
 
-use crate::python::{Definition, Node, Shape};
-use crate::source::Span;
+use crate::python::{Definition, Node, Parent, Shape};
+use crate::source::{Span, excerpt};
 
 #[derive(Clone)]
 pub enum Value<'p> {
@@ -173,7 +173,11 @@ impl Found<'_> {
             Reason::TooCostly => "is too large to work out",
             Reason::Dynamic => "is only known at run time",
         };
-        format!("`{}` {predicate}", crate::source::excerpt(self.at.text()))
+        let subject = match (reason, self.at.role()) {
+            (Reason::Mutated, Parent::Name(name)) => self.at.module.slice(name),
+            _ => self.at.text(),
+        };
+        format!("`{}` {predicate}", excerpt(subject))
     }
 
     /// Stands for a value computed from this one, keeping its reason if it has one.

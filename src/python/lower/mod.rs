@@ -47,7 +47,7 @@ fn lower(source: &Arc<Source>) -> Result<Module, String> {
     let mut lowering =
         Lowering { module: Module::empty(source.clone()), block: TOP, depth: 0, too_deep: false };
     lowering.suite(parsed.suite());
-    if lowering.too_deep {
+    if lowering.too_deep || limits::has_deep_parentheses(parsed.tokens().iter().map(|it| it.kind())) {
         return Err(limits::too_deep());
     }
     let mut module = lowering.module;

@@ -39,7 +39,8 @@ fn configures<'p>(cx: &mut Context<'p>, module: &'p Module) -> bool {
     module.contains("config_from_object(") || !apps_in(cx, module).is_empty()
 }
 
-pub(super) fn configuring_module<'p>(cx: &mut Context<'p>) -> Option<&'p Module> {
+/// The file itself, the module of an app that it uses, or one in a usual place above it.
+pub(super) fn nearby<'p>(cx: &mut Context<'p>) -> Option<&'p Module> {
     let (module, project) = (cx.module, &cx.workspace.project);
     if configures(cx, module) {
         return Some(module);
@@ -55,15 +56,19 @@ pub(super) fn configuring_module<'p>(cx: &mut Context<'p>) -> Option<&'p Module>
     let folder = module.source.folder();
     let usual = project.folders_above(folder).flat_map(|above| USUAL_FILES.map(|name| above.join(name)));
     let mut usual = usual.filter(|path| project.files.exists(path)).filter_map(|path| project.module(&path));
-    usual.find(|&module| configures(cx, module)).or_else(|| {
-        let shared_depth = |path: &&PathBuf| path.iter().zip(folder).take_while(|(a, b)| a == b).count();
-        let modules = searched(cx, &project.neighbourhood(folder));
-        project.module(modules.iter().max_set_by_key(shared_depth).into_iter().exactly_one().ok()?)
-    })
+    usual.find(|&module| configures(cx, module))
+}
+
+/// The one module in the neighbourhood that is nearer to the file than any other with an app.
+pub(super) fn searched<'p>(cx: &mut Context<'p>) -> Option<&'p Module> {
+    let (folder, project) = (cx.module.source.folder(), &cx.workspace.project);
+    let shared_depth = |path: &&PathBuf| path.iter().zip(folder).take_while(|(a, b)| a == b).count();
+    let modules = app_modules(cx, &project.neighbourhood(folder));
+    project.module(modules.iter().max_set_by_key(shared_depth).into_iter().exactly_one().ok()?)
 }
 
 /// The modules below `folder` that configure an app, tests aside.
-fn searched(cx: &mut Context, folder: &Path) -> Arc<[PathBuf]> {
+fn app_modules(cx: &mut Context, folder: &Path) -> Arc<[PathBuf]> {
     let workspace = cx.workspace;
     workspace.celery.app_modules.get(folder, || {
         let is_test = |path: &Path| {

@@ -11,7 +11,7 @@ use self::source::Source;
 use super::settings::{self, Holder, Setting, Write};
 use crate::frameworks::{Context, dates};
 use crate::model::{Scheduler, Written, Zone};
-use crate::python::{Node, Value};
+use crate::python::{Module, Node, Value};
 use crate::schedule::{Dialect, Version};
 use crate::source::Place;
 
@@ -25,6 +25,8 @@ pub struct App {
     pub module: Option<PathBuf>,
     /// Its one `config_from_object`, if that alone decides which names are read.
     pub configured_at: Option<Place>,
+    /// Whether it loads settings, and all of them are in view.
+    is_readable: bool,
     /// With its closing underscore.
     pub namespace: Option<String>,
     pub zone: Zone,
@@ -59,6 +61,7 @@ impl App {
         Self {
             module: None,
             configured_at: None,
+            is_readable: false,
             namespace: None,
             zone: Zone::Default,
             zone_name: None,
@@ -96,46 +99,64 @@ impl App {
 
 /// The app that the file's jobs belong to.
 pub(super) fn of(cx: &mut Context) -> Arc<App> {
+    found_by(cx, |cx| discovery::nearby(cx).or_else(|| discovery::searched(cx)))
+}
+
+/// As [`of`], for where the app is not worth a walk.
+pub(super) fn nearby(cx: &mut Context) -> Arc<App> {
+    found_by(cx, discovery::nearby)
+}
+
+fn found_by<'p>(cx: &mut Context<'p>, find: fn(&mut Context<'p>) -> Option<&'p Module>) -> Arc<App> {
     if let Some(app) = &cx.celery_app {
         return app.clone();
     }
     let (workspace, config) = (cx.workspace, cx.config);
-    let module = discovery::configuring_module(cx);
-    let mut app = module.map_or_else(
-        || App::out_of_view().into(),
-        |module| {
-            workspace
-                .celery
-                .apps
-                .get(&module.source.path, || read(&mut Context::new(workspace, module, config)).into())
-        },
-    );
-    if app.module.as_ref() != Some(&cx.module.source.path) {
-        add_own_settings(cx, &mut app);
-    }
+    let mut app = match find(cx) {
+        Some(module) => workspace
+            .celery
+            .apps
+            .get(&module.source.path, || read(&mut Context::new(workspace, module, config)).into()),
+        None => App::out_of_view().into(),
+    };
+    add_own_settings(cx, &mut app);
     cx.celery_app.insert(app).clone()
 }
 
-/// A file that holds a schedule may well set the zone and scheduler too, where the app cannot be seen to load it.
+/// A file may set the zone and scheduler beside its schedule, where the app cannot be seen to load it.
 fn add_own_settings(cx: &mut Context, app: &mut Arc<App>) {
     let writes = settings::writes(cx.module);
-    let has_schedule = writes.iter().any(|write| write.is(Setting::Schedule));
-    let own = |setting| {
+    let schedules: Vec<_> = writes.iter().filter(|write| write.is(Setting::Schedule)).collect();
+    let is_apps_module = app.module.as_ref() == Some(&cx.module.source.path);
+    let own = |setting, app_says: bool| {
         let applies = |write: &&Write| match write.holder {
-            Holder::Conf(_) => true,
-            Holder::Variable => {
-                !write.value.is_in_function()
-                    && app.configured_at.is_none()
-                    && (has_schedule || write.name.starts_with("CELERY"))
-            }
-            _ => false,
+            Holder::Conf(_) => !is_apps_module,
+            _ if app_says => false,
+            Holder::Variable if write.value.is_in_function() => false,
+            Holder::Variable => write.name.starts_with("CELERY") || !schedules.is_empty() && !app.is_readable,
+            Holder::Mapping => schedules
+                .first()
+                .is_some_and(|it| it.value.parent().is_some() && it.value.parent() == write.value.parent()),
+            Holder::Object(_) => false,
         };
         let candidates = writes.iter().filter(|write| write.is(setting)).filter(applies);
-        candidates.max_by_key(|write| write.name != "TIME_ZONE").map(|write| write.value)
+        candidates.max_by_key(|write| write.name != "TIME_ZONE").copied()
     };
-    let (zone, scheduler) = (own(Setting::Zone), own(Setting::Scheduler));
-    zone.inspect(|&zone| Arc::make_mut(app).set_zone(cx, zone));
-    scheduler.inspect(|&scheduler| Arc::make_mut(app).set_scheduler(cx, scheduler));
+    let newest = cx.library(Dialect::Celery).newest;
+    let is_read = |write: &Write| match (write.holder, write.name) {
+        (_, "TIME_ZONE" | "CELERY_TIME_ZONE") => newest >= READS_DJANGO_ZONE,
+        (Holder::Conf(_), name) => [write.setting.names().0, write.setting.names().1].contains(&name),
+        (_, name) if app.configured_at.is_some() => {
+            app.names_read(write.setting, newest).iter().any(|it| it == name)
+        }
+        (_, name) => name.starts_with("CELERY") || name == write.setting.names().0,
+    };
+    let zone = own(Setting::Zone, app.zone_name.is_some()).filter(is_read);
+    let scheduler =
+        own(Setting::Scheduler, matches!(app.scheduler, Scheduler::Database | Scheduler::Redbeat))
+            .filter(is_read);
+    zone.inspect(|zone| Arc::make_mut(app).set_zone(cx, zone.value));
+    scheduler.inspect(|scheduler| Arc::make_mut(app).set_scheduler(cx, scheduler.value));
 }
 
 /// The app that `cx`'s module creates or configures.
@@ -145,6 +166,7 @@ fn read<'p>(cx: &mut Context<'p>) -> App {
     let mut app = App {
         module: Some(module.source.path.clone()),
         configured_at: source.configured_at.clone(),
+        is_readable: source.is_readable() && source.configured_at.is_some(),
         namespace: source.namespace.clone(),
         autodiscovery: module.calls_named(&["autodiscover_tasks"]).first().map(|call| call.place()),
         ..App::out_of_view()
