@@ -24,7 +24,7 @@ fn check(schedule: &Schedule, findings: &mut Findings) {
         _ => return,
     };
     let effect = match schedule.library.dialect {
-        Dialect::Celery => "beat sends this task nonstop, and starves every other entry".to_owned(),
+        Dialect::Celery => "beat sends this task nonstop, and floods the queue".to_owned(),
         Dialect::Apscheduler => "this job is always overdue".to_owned(),
         _ => consequence(schedule, findings),
     };
