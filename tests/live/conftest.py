@@ -1,11 +1,14 @@
 import os
 import subprocess
+import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-BINARY = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / "cronlint"
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
+BINARY = TARGET / "debug" / "cronlint"
 
 
 @pytest.fixture(scope="session")
@@ -19,3 +22,19 @@ def cronlint():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def python_with(tmp_path_factory):
+    """Gives a Python that has just these requirements, for a version of a library other than the pinned one."""
+
+    @cache
+    def python(*requirements):
+        venv = tmp_path_factory.mktemp("venv")
+        subprocess.run(["uv", "venv", "--quiet", "--python", sys.executable, venv], check=True)
+        subprocess.run(
+            ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", venv, *requirements], check=True
+        )
+        return venv / "bin" / "python"
+
+    return python
