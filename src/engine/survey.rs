@@ -94,7 +94,7 @@ impl Request<'_> {
             let sieve = |path: &Path, bytes: &[u8]| {
                 (!self.screens || screen.passes(bytes)).then(|| keep(path, bytes))
             };
-            let mut scan = project.scan_folder(folder, |path| obeys && config.excludes(path), sieve);
+            let mut scan = survey.workspace.scan_folder(folder, |path| obeys && config.excludes(path), sieve);
             // A config further down may exclude more. One that is broken is reported when its files are surveyed.
             scan.hits.retain(|hit| {
                 !obeys || !self.configs.for_path(&hit.path).is_ok_and(|it| it.excludes(&hit.path))
@@ -110,6 +110,9 @@ impl Request<'_> {
                 wanted.push(path);
             }
         }
+        let walked: FxHashSet<_> =
+            scans.iter().flat_map(|scan| &scan.hits).map(|hit| hit.path.as_os_str()).collect();
+        wanted.retain(|path| !walked.contains(path.as_os_str()));
         scans.push(project.scan_files(&wanted, |path, bytes| {
             (!self.screens || screen.passes(bytes) || Screen::may_set_zone(bytes)).then(|| keep(path, bytes))
         }));
@@ -119,16 +122,7 @@ impl Request<'_> {
             survey.unreadable.extend(scan.unreadable);
             hits.extend(scan.hits);
         }
-        // A file and a link to it are one file, which must not be reported or fixed twice.
-        let mut hits: Vec<_> = hits.into_par_iter().map(|hit| (hit.path.is_symlink(), hit)).collect();
-        if hits.iter().any(|(is_link, _)| *is_link) {
-            hits.sort_by(|a, b| (a.0, &a.1.path).cmp(&(b.0, &b.1.path)));
-            hits = hits
-                .into_iter()
-                .unique_by(|(_, hit)| hit.path.canonicalize().unwrap_or(hit.path.clone()))
-                .collect();
-        }
-        Ok(hits.into_iter().map(|(_, hit)| hit).unique_by(|hit| hit.path.clone()).collect())
+        Ok(hits)
     }
 
     fn add(&self, survey: &mut Survey, sources: Vec<Arc<Source>>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! What every framework needs while it reads one file.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -17,9 +18,10 @@ pub(super) struct Context<'p> {
     pub config: &'p Config,
     pub eval: Evaluator<'p>,
     pub inventory: Inventory,
-    /// Found on first use.
-    pub celery_app: Option<Arc<celery::App>>,
+    pub celery: celery::PerFile<'p>,
     libraries: FxHashMap<Dialect, Library>,
+    module_name: OnceCell<String>,
+    in_migration: bool,
 }
 
 impl<'p> AsMut<Evaluator<'p>> for Context<'p> {
@@ -38,8 +40,15 @@ impl<'p> Context<'p> {
             config,
             eval: Evaluator::new(&workspace.project, is_library_name),
             inventory: Inventory::default(),
-            celery_app: None,
+            celery: celery::PerFile::default(),
             libraries: FxHashMap::default(),
+            module_name: OnceCell::new(),
+            in_migration: module
+                .source
+                .folder()
+                .ancestors()
+                .take(2)
+                .any(|above| above.ends_with("migrations")),
         }
     }
 
@@ -78,7 +87,7 @@ impl<'p> Context<'p> {
         site: Node<'p>,
         mut read: impl FnMut(&mut Self) -> Option<Schedule>,
     ) -> Vec<Schedule> {
-        let mut schedules: Vec<Schedule> = Vec::new();
+        let mut schedules: Vec<Schedule> = Vec::with_capacity(1);
         Evaluator::explore_with(self, site, |cx| {
             let Some(schedule) = read(cx) else { return };
             let is_same = |it: &Schedule| {
@@ -139,11 +148,12 @@ impl<'p> Context<'p> {
 
     /// `module.function`.
     pub fn dotted_name(&self, definition: Definition) -> String {
-        format!(
-            "{}.{}",
-            self.workspace.project.module_name(&definition.module.source.path),
-            definition.name()
-        )
+        let name_of = |module: &Module| self.workspace.project.module_name(&module.source.path);
+        if std::ptr::eq(definition.module, self.module) {
+            format!("{}.{}", self.module_name.get_or_init(|| name_of(self.module)), definition.name())
+        } else {
+            format!("{}.{}", name_of(definition.module), definition.name())
+        }
     }
 
     pub fn surroundings(&self, node: Node<'p>) -> Surroundings {
@@ -152,11 +162,10 @@ impl<'p> Context<'p> {
         };
         let handles =
             |it: Definition| it.decorators().any(|decorator| decorator.text().contains(".on_after_"));
-        let folder = self.module.source.folder();
         Surroundings {
             in_test: node.definitions_around().any(is_test),
             expects_error: node.managers().any(expects_error),
-            in_migration: folder.ancestors().take(2).any(|above| above.ends_with("migrations")),
+            in_migration: self.in_migration,
             in_handler: node.definitions_around().any(handles),
         }
     }

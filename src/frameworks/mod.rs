@@ -66,7 +66,8 @@ impl Workspace {
             }
         });
         let mut inventory = cx.inventory;
-        inventory.jobs.sort_by_key(|job| job.place.as_ref().map(|place| place.span));
+        inventory.jobs.shrink_to_fit();
+        inventory.jobs.sort_by_cached_key(|job| job.place.as_ref().map(|place| place.span));
         Inventory {
             source: Some(module.source.clone()),
             problem,

@@ -134,7 +134,7 @@ pub enum Detail {
 pub struct Entry {
     /// The dict, where the job's place starts at its name.
     pub dict: Place,
-    pub keys: Vec<Key>,
+    pub keys: Box<[Key]>,
     /// It may have keys that are not in view.
     pub is_open: bool,
     pub in_beat_setting: bool,
@@ -152,7 +152,8 @@ impl Entry {
 pub struct Key {
     pub name: String,
     pub place: Place,
-    pub written: Written,
+    /// Kept only for the kinds of value that can be a mistake.
+    pub written: Option<Box<Written>>,
     pub value: KeyValue,
 }
 

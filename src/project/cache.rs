@@ -27,4 +27,12 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
         });
         cell.get_or_init(compute).clone()
     }
+
+    /// The value, if it has been computed.
+    pub fn peek<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<V>
+    where
+        K: Borrow<Q>,
+    {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(key)?.get().cloned()
+    }
 }

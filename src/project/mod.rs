@@ -5,6 +5,7 @@ mod files;
 mod modules;
 mod walk;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -24,7 +25,7 @@ pub struct Project {
     pub files: Files,
     /// Stand in for the root of a file that has neither a repository nor a marker above it.
     fallback_roots: Vec<PathBuf>,
-    modules: FrozenMap<PathBuf, Box<OnceLock<Option<Module>>>>,
+    modules: FrozenMap<OsString, Box<OnceLock<Option<Module>>>>,
     roots: Cache<PathBuf, Arc<Path>>,
     import_roots: Cache<PathBuf, Arc<[PathBuf]>>,
     settings_modules: Cache<PathBuf, Option<PathBuf>>,
@@ -52,8 +53,9 @@ impl Project {
     }
 
     fn module_from(&self, path: &Path, read: impl FnOnce() -> Option<Arc<Source>>) -> Option<&Module> {
+        let key = path.as_os_str();
         let cell =
-            self.modules.get(path).unwrap_or_else(|| self.modules.insert(path.to_owned(), Box::default()));
+            self.modules.get(key).unwrap_or_else(|| self.modules.insert(key.to_owned(), Box::default()));
         cell.get_or_init(|| read().map(Module::parse)).as_ref()
     }
 

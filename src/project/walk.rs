@@ -104,11 +104,13 @@ impl Project {
                         report_walk_error(error, folder, |path, error| visit(path, Err(error), &[]))
                     }
                     Ok(entry) if entry.file_type().is_some_and(|it| it.is_dir()) => {
-                        if entry.depth() > 0 && (is_skipped(entry.path()) || excludes(entry.path())) {
+                        if entry.depth() > 0
+                            && (is_skipped(entry.path(), entry.depth()) || excludes(entry.path()))
+                        {
                             return WalkState::Skip;
                         }
                     }
-                    Ok(entry) if self.is_source(&entry) && !excludes(entry.path()) => {
+                    Ok(entry) if self.is_source(&entry, folder) && !excludes(entry.path()) => {
                         visit(entry.path(), self.files.read_regular(entry.path(), &mut buffer), &buffer);
                     }
                     Ok(_) => {}
@@ -125,25 +127,34 @@ impl Project {
         Scan::of(files.load(Ordering::Relaxed), results.try_iter())
     }
 
-    fn is_source(&self, entry: &DirEntry) -> bool {
+    fn is_source(&self, entry: &DirEntry, folder: &Path) -> bool {
+        // A link to a file that the walk reaches anyway would have it reported and fixed twice.
+        let leads_outside = || {
+            let (Ok(target), Ok(folder)) = (entry.path().canonicalize(), folder.canonicalize()) else {
+                return false;
+            };
+            target.is_file() && !(target.starts_with(folder) && is_python(&target))
+        };
         is_python(entry.path())
-            && entry.file_type().is_some_and(|it| it.is_file() || it.is_symlink() && entry.path().is_file())
+            && entry.file_type().is_some_and(|it| it.is_file() || it.is_symlink() && leads_outside())
             && !self.files.overlay.contains_key(entry.path())
     }
 }
 
 /// Whether `path` lies in a folder below `root` that a walk leaves out by default.
 pub fn is_skipped_below(path: &Path, root: &Path) -> bool {
-    path.ancestors().skip(1).take_while(|above| *above != root && above.starts_with(root)).any(is_skipped)
+    let depth = |above: &Path| Some(above.strip_prefix(root).ok()?.iter().count()).filter(|depth| *depth > 0);
+    path.ancestors().skip(1).any(|above| depth(above).is_some_and(|depth| is_skipped(above, depth)))
 }
 
 fn is_python(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().ends_with(b".py")
 }
 
-fn is_skipped(folder: &Path) -> bool {
+/// Looking into every folder for `pyvenv.cfg` costs 4% of a run. Further down, `site-packages` gives one away.
+fn is_skipped(folder: &Path, depth: usize) -> bool {
     folder.file_name().is_some_and(|name| SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped))
-        || folder.join("pyvenv.cfg").exists()
+        || depth <= 3 && folder.join("pyvenv.cfg").exists()
 }
 
 /// A bad pattern in a `.gitignore` is not reported: git passes over it too.

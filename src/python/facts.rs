@@ -68,7 +68,7 @@ pub enum Kind {
         shape: Shape,
         element: ExprId,
         over: ExprId,
-        filters: Box<[ExprId]>,
+        filter: Option<ExprId>,
     },
     Not(ExprId),
     Negative(ExprId),

@@ -192,7 +192,8 @@ fn key<'p>(cx: &mut Context<'p>, item: &Item<'p>) -> Option<Key> {
     Some(Key {
         name: name.to_owned(),
         place: item.value.module.place(item.key_span),
-        written: cx.written(item.value),
+        written: (!matches!(value, KeyValue::Other | KeyValue::Dict(_)))
+            .then(|| cx.written(item.value).into()),
         value,
     })
 }

@@ -3,6 +3,7 @@
 mod app;
 mod entries;
 mod handlers;
+mod leads;
 mod lost;
 mod models;
 mod registrations;
@@ -13,9 +14,10 @@ mod tables;
 mod tasks;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
-pub(super) use self::app::App;
+use self::app::App;
 use self::settings::Setting;
 pub use self::tasks::link_tasks;
 use super::screen::Word;
@@ -64,14 +66,25 @@ pub(super) const FRAMEWORK: Framework = Framework {
 pub(super) struct Shared {
     /// By the module that configures it.
     apps: Cache<PathBuf, Arc<App>>,
+    /// By the folder that was walked.
+    leads: Cache<PathBuf, leads::Leads>,
+    /// The module of an app in a usual place, at or above each folder.
+    usual_apps: Cache<PathBuf, Option<PathBuf>>,
     /// By neighbourhood.
     app_modules: Cache<PathBuf, Arc<[PathBuf]>>,
     /// Whether a project reads a name.
     reads: Cache<(PathBuf, String), bool>,
 }
 
+/// What is worked out on first use for one file.
+#[derive(Default)]
+pub(super) struct PerFile<'p> {
+    app: Option<Arc<App>>,
+    writes: Option<Rc<[settings::Write<'p>]>>,
+}
+
 fn survey<'p>(cx: &mut Context<'p>) {
-    let writes = settings::writes(cx.module);
+    let writes = settings::of(cx);
     entries::survey(cx, &writes);
     registrations::survey(cx);
     models::survey(cx);
@@ -80,9 +93,11 @@ fn survey<'p>(cx: &mut Context<'p>) {
     let names_no_zone = |cx: &mut Context<'p>, node| {
         cx.eval.certain_text(node).is_some_and(|name| schedule::zone(&name).is_err())
     };
-    let has_bad_zone = writes.iter().any(|write| write.is(Setting::Zone) && names_no_zone(cx, write.value));
+    let has_bad_zone = writes.iter().any(|write| {
+        write.is(Setting::Zone) && !write.value.is_in_function() && names_no_zone(cx, write.value)
+    });
     if let Some(written) =
-        (has_bad_zone || cx.celery_app.is_some()).then(|| app::of(cx).zone_name.clone()).flatten()
+        (has_bad_zone || cx.celery.app.is_some()).then(|| app::of(cx).zone_name.clone()).flatten()
     {
         let library = cx.library(Dialect::Celery);
         cx.inventory.zone_names.push(ZoneName { written, library, job: None });

@@ -1,5 +1,8 @@
 //! The places where a file gives a value to one of the Celery settings that matter here.
 
+use std::rc::Rc;
+
+use crate::frameworks::Context;
 use crate::python::{Kind, Module, Node, Parent, Passing};
 use crate::source::{Place, Span};
 use crate::spelling::nearest;
@@ -78,8 +81,12 @@ impl Write<'_> {
     }
 }
 
-/// In the order of the text.
-pub(super) fn writes(module: &Module) -> Vec<Write<'_>> {
+/// The file's writes, in the order of its text.
+pub(super) fn of<'p>(cx: &mut Context<'p>) -> Rc<[Write<'p>]> {
+    cx.celery.writes.get_or_insert_with(|| writes(cx.module).into()).clone()
+}
+
+fn writes(module: &Module) -> Vec<Write<'_>> {
     let mut writes = Vec::new();
     let mut add = |name_span: Span, value, holder| {
         let name = module.source.text[name_span.range()].trim_matches(['"', '\'']);

@@ -126,7 +126,7 @@ impl<'p> Evaluator<'p> {
         shape: Shape,
         element: ExprId,
         over: ExprId,
-        filters: &[ExprId],
+        filter: Option<ExprId>,
     ) -> Found<'p> {
         let over = node.to(over);
         let iterable = self.find(over);
@@ -138,9 +138,7 @@ impl<'p> Evaluator<'p> {
             }
             let bound = vec![(over.span(), Passed::Already(item.clone()))];
             let inside = Node { frame: self.push_frame(Frame { bound, outer: node.frame }), ..node };
-            let passes =
-                filters.iter().try_fold(true, |all, &it| Some(all && self.value(inside.to(it)).truth()?));
-            match passes {
+            match filter.map_or(Some(true), |filter| self.value(inside.to(filter)).truth()) {
                 Some(true) => results.push(self.find(inside.to(element))),
                 Some(false) => {}
                 None => return Value::DYNAMIC.at(node),

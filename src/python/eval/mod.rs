@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 pub use self::arguments::Arguments;
 pub use self::value::{Dict, Found, Item, Reason, Value};
 use self::worlds::Search;
-use super::facts::{ExprId, Kind, Module, Operator, Shape};
+use super::facts::{ExprId, Import, Kind, Module, Operator, Shape};
 use super::{Definition, Node};
 
 /// Far above real code, and low enough that doubling strings or multiplying branches end at once.
@@ -48,6 +48,7 @@ pub struct Evaluator<'p> {
     frames: Vec<calls::Frame<'p>>,
     /// Assigned values that are the same in every world.
     memo: FxHashMap<Node<'p>, Found<'p>>,
+    symbols: FxHashMap<*const Import, Rc<str>>,
     mutated: FxHashMap<(*const Module, u32, &'p str), bool>,
     /// Module-level names being looked up, to end import cycles.
     exporting: Vec<(*const Module, String)>,
@@ -66,6 +67,7 @@ impl<'p> Evaluator<'p> {
             search: Search::default(),
             frames: Vec::new(),
             memo: FxHashMap::default(),
+            symbols: FxHashMap::default(),
             mutated: FxHashMap::default(),
             exporting: Vec::new(),
             contingencies: 0,
@@ -129,8 +131,8 @@ impl<'p> Evaluator<'p> {
             Kind::Call(callee, _) => return self.call(node, node.to(*callee)),
             Kind::Format(pieces) => return self.f_string(node, pieces),
             Kind::Sequence(shape, items) => return self.sequence(node, *shape, items),
-            Kind::Comprehension { shape, element, over, filters } => {
-                return self.comprehension(node, *shape, *element, *over, filters);
+            Kind::Comprehension { shape, element, over, filter } => {
+                return self.comprehension(node, *shape, *element, *over, *filter);
             }
             Kind::Dict(pairs) => self.dict(node, pairs),
             Kind::Not(operand) => {

@@ -187,7 +187,7 @@ impl<'p> Evaluator<'p> {
         let whole = match &binding.bound {
             Bound::Value(value) => self.remembered(read.node(*value)),
             Bound::Each(over) => self.current_item(read.node(*over)),
-            Bound::Import(import) => self.import(read, import),
+            Bound::Import(import) => self.imported(read, import),
             Bound::Definition(id) => {
                 Value::Definition(Definition { module: read.module, id: *id }).at(read.by)
             }
@@ -214,6 +214,19 @@ impl<'p> Evaluator<'p> {
             }
             None => iterable.spoiled(),
         }
+    }
+
+    /// A library's name is the same at every use, and most calls start with one.
+    fn imported(&mut self, read: Read<'p>, import: &'p Import) -> Found<'p> {
+        if let Some(symbol) = self.symbols.get(&std::ptr::from_ref(import)) {
+            return Value::Symbol(symbol.clone()).at(read.by);
+        }
+        let before = self.contingencies;
+        let found = self.import(read, import);
+        if let (Value::Symbol(symbol), true) = (&found.value, self.contingencies == before) {
+            self.symbols.insert(import, symbol.clone());
+        }
+        found
     }
 
     fn import(&mut self, read: Read<'p>, import: &'p Import) -> Found<'p> {

@@ -226,15 +226,22 @@ impl Lowering {
             let over = self.expr(&clause.iter);
             self.enter(BlockKind::Comprehension);
             self.target(&clause.target, &Bound::Each(over), 0, &[]);
-            let filters = self.each(&clause.ifs);
-            filters.iter().for_each(|&test| _ = self.enter(BlockKind::Branch { test, outcome: true }));
-            lowered.push((over, filters));
+            let filter = match &self.each(&clause.ifs)[..] {
+                [] => None,
+                [only] => Some(*only),
+                several => {
+                    let all = self.chain(Operator::And, several);
+                    Some(self.push(all, span(clause)))
+                }
+            };
+            filter.inspect(|&test| _ = self.enter(BlockKind::Branch { test, outcome: true }));
+            lowered.push((over, filter));
         }
         let element = self.deeper(clauses.len(), element);
         self.block = outer;
         match (element, lowered.pop()) {
-            (Some(element), Some((over, filters))) if lowered.is_empty() => {
-                Kind::Comprehension { shape, element, over, filters }
+            (Some(element), Some((over, filter))) if lowered.is_empty() => {
+                Kind::Comprehension { shape, element, over, filter }
             }
             _ => Kind::Other,
         }

@@ -46,6 +46,8 @@ fn lower(source: &Arc<Source>) -> Result<Module, String> {
     let parsed = ruff_python_parser::parse_unchecked_source(&source.text, PySourceType::Python);
     let mut lowering =
         Lowering { module: Module::empty(source.clone()), block: TOP, depth: 0, too_deep: false };
+    // Real code has about one expression to three tokens, and growing the table costs more than filling it.
+    lowering.module.exprs.reserve_exact(parsed.tokens().len() * 2 / 5);
     lowering.suite(parsed.suite());
     if lowering.too_deep || limits::has_deep_parentheses(parsed.tokens().iter().map(|it| it.kind())) {
         return Err(limits::too_deep());

@@ -1,4 +1,4 @@
-use crate::model::{Fix, Inventory, Job, Key, KeyValue, Loss, Safety, Scheduler, Severity};
+use crate::model::{Fix, Inventory, Job, Key, KeyValue, Loss, Safety, Scheduler, Severity, Written};
 use crate::rules::{Check, Findings, Rule, rewrite};
 use crate::schedule::{Dialect, Grammar};
 use crate::source::{Place, Span, excerpt};
@@ -94,17 +94,21 @@ fn check_entry(job: &Job, findings: &mut Findings) {
 }
 
 fn check_value(job: &Job, key: &Key, effect: &str, findings: &mut Findings) {
-    let Some(place) = &key.written.place else { return };
+    let Some((written, place)) = key.written.as_deref().and_then(|it| Some((it, it.place.as_ref()?))) else {
+        return;
+    };
     let edit = |title: &str, text: String| {
-        key.written.defined_at.is_none().then(|| rewrite::replace(title, Safety::Unsafe, place, text))
+        written.defined_at.is_none().then(|| rewrite::replace(title, Safety::Unsafe, place, text))
     };
     let (severity, message, fix) = match (key.name.as_str(), &key.value) {
-        ("schedule" | "task", KeyValue::Plain("tuple")) if key.written.defined_at.is_none() => {
+        ("schedule" | "task", KeyValue::Plain("tuple")) if written.defined_at.is_none() => {
             return stray_comma(findings, place, effect, &format!("the {}", key.name));
         }
-        ("schedule", KeyValue::Plain("str")) => {
-            (Severity::Error, format!("{effect}: a string is not a schedule"), as_schedule(job, key, place))
-        }
+        ("schedule", KeyValue::Plain("str")) => (
+            Severity::Error,
+            format!("{effect}: a string is not a schedule"),
+            as_schedule(job, written, place),
+        ),
         ("schedule", KeyValue::Plain(kind @ ("tuple" | "list" | "set"))) => {
             (Severity::Error, format!("{effect}: a {kind} is not a schedule"), None)
         }
@@ -119,21 +123,21 @@ fn check_value(job: &Job, key: &Key, effect: &str, findings: &mut Findings) {
             (Severity::Error, "this never runs: `task` takes the task's name, not a signature".into(), None)
         }
         ("args", KeyValue::Plain("int" | "float")) => {
-            (Severity::Error, format!("{effect}: `args` is a number, not a tuple"), as_tuple(key, place))
+            (Severity::Error, format!("{effect}: `args` is a number, not a tuple"), as_tuple(written, place))
         }
         // One character splits into itself.
         ("args", KeyValue::Plain("str"))
-            if key.written.text().is_some_and(|text| text.chars().count() > 1 && !text.starts_with('[')) =>
+            if written.text().is_some_and(|text| text.chars().count() > 1 && !text.starts_with('[')) =>
         {
             (
                 Severity::Warning,
                 "the task gets each character as an argument: `args` is a string, not a tuple".into(),
-                as_tuple(key, place),
+                as_tuple(written, place),
             )
         }
         _ => return,
     };
-    findings.report_value(severity, &key.written, message).fix(fix);
+    findings.report_value(severity, written, message).fix(fix);
 }
 
 fn stray_comma(findings: &mut Findings, tuple: &Place, effect: &str, what: &str) {
@@ -154,16 +158,14 @@ fn stray_comma(findings: &mut Findings, tuple: &Place, effect: &str, what: &str)
         .subject = what.to_owned();
 }
 
-fn as_tuple(key: &Key, place: &Place) -> Option<Fix> {
+fn as_tuple(written: &Written, place: &Place) -> Option<Fix> {
     let is_parenthesised = place.source.text[..place.span.range().start].trim_end().ends_with('(');
     let text = if is_parenthesised { format!("{},", place.text()) } else { format!("({},)", place.text()) };
-    key.written
-        .is_literal
-        .then(|| rewrite::replace("to pass it as one argument", Safety::Unsafe, place, text))
+    written.is_literal.then(|| rewrite::replace("to pass it as one argument", Safety::Unsafe, place, text))
 }
 
-fn as_schedule(job: &Job, key: &Key, place: &Place) -> Option<Fix> {
-    let text = key.written.text()?;
+fn as_schedule(job: &Job, written: &Written, place: &Place) -> Option<Fix> {
+    let text = written.text()?;
     let (title, code, is_in_scope) = match text.parse::<u32>() {
         Ok(seconds) => (format!("to run every {seconds} seconds"), seconds.to_string(), true),
         Err(_) => {
@@ -180,7 +182,7 @@ fn as_schedule(job: &Job, key: &Key, place: &Place) -> Option<Fix> {
     };
     Some(rewrite::replace(
         title,
-        if key.written.is_literal && is_in_scope { Safety::Unsafe } else { Safety::Manual },
+        if written.is_literal && is_in_scope { Safety::Unsafe } else { Safety::Manual },
         place,
         code,
     ))

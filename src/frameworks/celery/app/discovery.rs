@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use memchr::memmem;
 
 use crate::frameworks::Context;
+use crate::frameworks::celery::leads::Lead;
 use crate::python::{Module, Node, Value};
 
 const USUAL_FILES: [&str; 4] = ["celery.py", "celery_app.py", "celeryapp.py", "worker.py"];
@@ -53,10 +53,15 @@ pub(super) fn nearby<'p>(cx: &mut Context<'p>) -> Option<&'p Module> {
             return Some(found.at.module);
         }
     }
-    let folder = module.source.folder();
-    let usual = project.folders_above(folder).flat_map(|above| USUAL_FILES.map(|name| above.join(name)));
-    let mut usual = usual.filter(|path| project.files.exists(path)).filter_map(|path| project.module(&path));
-    usual.find(|&module| configures(cx, module))
+    let (workspace, folder) = (cx.workspace, module.source.folder());
+    let usual = workspace.celery.usual_apps.get(folder, || {
+        let mut usual =
+            project.folders_above(folder).flat_map(|above| USUAL_FILES.map(|name| above.join(name)));
+        usual.find(|path| {
+            project.files.exists(path) && project.module(path).is_some_and(|it| configures(cx, it))
+        })
+    });
+    project.module(&usual?)
 }
 
 /// The one module in the neighbourhood that is nearer to the file than any other with an app.
@@ -72,17 +77,13 @@ fn app_modules(cx: &mut Context, folder: &Path) -> Arc<[PathBuf]> {
     let workspace = cx.workspace;
     workspace.celery.app_modules.get(folder, || {
         let is_test = |path: &Path| {
-            path.file_name()
-                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"test") || name == "conftest.py")
+            let mut parts = path.strip_prefix(folder).unwrap_or(path).iter();
+            parts.any(|part| part.as_encoded_bytes().starts_with(b"test") || part == "conftest.py")
         };
-        let (creates, loads) = (memmem::Finder::new("Celery("), memmem::Finder::new("config_from_object("));
-        let scan = workspace.project.scan_folder(folder, is_test, |path, bytes| {
-            let loads = loads.find(bytes).is_some();
-            (loads || creates.find(bytes).is_some()).then(|| (loads, path.to_owned()))
-        });
+        let leads = workspace.leads(folder);
+        let apps = leads.iter().filter(|(path, lead)| *lead >= Lead::CreatesApp && !is_test(path));
         // Where one module creates the app and another configures it, the second says more.
-        let best =
-            scan.hits.into_iter().max_set_by_key(|(loads, _)| *loads).into_iter().map(|(_, path)| path);
+        let best = apps.max_set_by_key(|(_, lead)| *lead).into_iter().map(|(path, _)| path.clone());
         best.filter(|path| workspace.project.module(path).is_some_and(|module| configures(cx, module)))
             .collect()
     })

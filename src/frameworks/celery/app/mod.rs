@@ -20,7 +20,7 @@ pub(super) const REWORKED_SETTINGS: Version = Version::new(5, 7);
 const READS_DJANGO_ZONE: Version = Version::new(5, 3);
 
 #[derive(Clone)]
-pub struct App {
+pub(super) struct App {
     /// The module that configures it. `None` if no app is in view.
     pub module: Option<PathBuf>,
     /// Its one `config_from_object`, if that alone decides which names are read.
@@ -44,7 +44,7 @@ pub struct App {
 
 impl App {
     /// The names under which a settings object gives `setting`, the strongest first.
-    pub(super) fn names_read(&self, setting: Setting, newest: Version) -> Vec<String> {
+    pub fn names_read(&self, setting: Setting, newest: Version) -> Vec<String> {
         let (name, old_name) = setting.names();
         let prefixed = self.namespace.iter().map(|prefix| {
             if prefix.contains(char::is_lowercase) {
@@ -108,7 +108,7 @@ pub(super) fn nearby(cx: &mut Context) -> Arc<App> {
 }
 
 fn found_by<'p>(cx: &mut Context<'p>, find: fn(&mut Context<'p>) -> Option<&'p Module>) -> Arc<App> {
-    if let Some(app) = &cx.celery_app {
+    if let Some(app) = &cx.celery.app {
         return app.clone();
     }
     let (workspace, config) = (cx.workspace, cx.config);
@@ -120,12 +120,12 @@ fn found_by<'p>(cx: &mut Context<'p>, find: fn(&mut Context<'p>) -> Option<&'p M
         None => App::out_of_view().into(),
     };
     add_own_settings(cx, &mut app);
-    cx.celery_app.insert(app).clone()
+    cx.celery.app.insert(app).clone()
 }
 
 /// A file may set the zone and scheduler beside its schedule, where the app cannot be seen to load it.
 fn add_own_settings(cx: &mut Context, app: &mut Arc<App>) {
-    let writes = settings::writes(cx.module);
+    let writes = settings::of(cx);
     let schedules: Vec<_> = writes.iter().filter(|write| write.is(Setting::Schedule)).collect();
     let is_apps_module = app.module.as_ref() == Some(&cx.module.source.path);
     let own = |setting, app_says: bool| {
@@ -171,7 +171,7 @@ fn read<'p>(cx: &mut Context<'p>) -> App {
         autodiscovery: module.calls_named(&["autodiscover_tasks"]).first().map(|call| call.place()),
         ..App::out_of_view()
     };
-    let writes = settings::writes(module);
+    let writes = settings::of(cx);
     let on_conf = |setting| {
         writes.iter().filter(move |write| write.is(setting) && matches!(write.holder, Holder::Conf(_)))
     };

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use aho_corasick::AhoCorasick;
 use itertools::Itertools;
-use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Registration, function_name, registration};
 use crate::config::Config;
+use crate::frameworks::celery::leads::Lead;
 use crate::frameworks::celery::tables;
 use crate::frameworks::{Context, Workspace};
 use crate::model::Task;
@@ -68,16 +68,17 @@ impl Evidence {
         let last_part =
             |task: &Task| Some(module_path(task.name.rsplit_once('.')?.0)?.file_name()?.to_owned());
         let last_parts: FxHashSet<_> = tasks.filter_map(last_part).collect();
-        let about_tasks = memmem::Finder::new("ask");
-        let scan = workspace.project.scan_folder(
-            folder,
-            |_| false,
-            |path, bytes| {
-                let is_module = module_stem(path).file_name().is_some_and(|part| last_parts.contains(part));
-                let is_relevant = about_tasks.find(bytes).is_some() && words.is_match(bytes);
-                (is_module || is_relevant).then(|| (path.to_owned(), is_module, is_relevant))
-            },
-        );
+        let leads = workspace.leads(folder);
+        let about_tasks: Vec<_> = leads
+            .iter()
+            .filter(|(_, lead)| *lead == Lead::MentionsTasks)
+            .map(|(path, _)| path.clone())
+            .collect();
+        let scan = workspace.project.scan_files(&about_tasks, |path, bytes| {
+            let is_module = module_stem(path).file_name().is_some_and(|part| last_parts.contains(part));
+            let is_relevant = words.is_match(bytes);
+            (is_module || is_relevant).then(|| (path.to_owned(), is_module, is_relevant))
+        });
         let parts = scan.hits.into_par_iter().map(|(path, is_module, is_relevant)| {
             let mut part = Self::default();
             if let Some(module) = is_relevant.then(|| workspace.project.module(&path)).flatten() {

@@ -86,18 +86,24 @@ pub(super) fn referred_to<'p>(cx: &mut Context<'p>, node: Node<'p>) -> Option<Ta
     }
 }
 
-/// Looks where the name says the task is. A miss is left for [`link_tasks`], which searches the project.
+/// Looks in this file, and where the name says the task is. A miss is left for [`link_tasks`], which searches.
 fn by_name<'p>(cx: &mut Context<'p>, node: Node<'p>) -> Option<Task> {
     let name = cx.eval.certain_text(node)?;
-    let function = named_module(cx, &name).and_then(|module| module.definition(function_name(&name)));
-    let status = match function.map(|function| registration(cx, function)) {
-        Some(Registration::ByPath | Registration::Custom(None)) => TaskStatus::Found,
-        Some(Registration::Named(given) | Registration::Custom(Some(given))) if given == name => {
-            TaskStatus::Found
-        }
-        _ if name.starts_with("celery.") || cx.config.is_external_task(&name) => TaskStatus::OutOfView,
-        _ => TaskStatus::Pending,
+    let registers = |cx: &mut Context<'p>, module: &'p Module| {
+        module.definition(function_name(&name)).is_some_and(|function| match registration(cx, function) {
+            Registration::Named(given) | Registration::Custom(Some(given)) => given == name,
+            Registration::None => false,
+            _ => !std::ptr::eq(module, cx.module) || cx.dotted_name(function) == name,
+        })
     };
+    let status =
+        if registers(cx, cx.module) || named_module(cx, &name).is_some_and(|module| registers(cx, module)) {
+            TaskStatus::Found
+        } else if name.starts_with("celery.") || cx.config.is_external_task(&name) {
+            TaskStatus::OutOfView
+        } else {
+            TaskStatus::Pending
+        };
     Some(Task { name, written: Some(cx.written(node)), status })
 }
 
