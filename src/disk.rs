@@ -10,9 +10,13 @@ pub fn relative(path: &Path, base: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// UTF-8, or the encoding that a byte order mark names: PowerShell's `>` writes UTF-16.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+    Ok(decode(&fs::read(path)?))
+}
+
+/// UTF-8, or the encoding that a byte order mark names: PowerShell's `>` writes UTF-16.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// Leaves the old file or the new one, never half of it. A link stays a link, and permissions are kept.

@@ -59,8 +59,9 @@ impl<'p> Context<'p> {
     pub fn library(&mut self, dialect: Dialect) -> Library {
         *self.libraries.entry(dialect).or_insert_with(|| {
             let folder = self.module.source.folder();
+            let project = &self.workspace.project;
             let pinned =
-                || self.workspace.versions.allowed(dialect, folder, &self.workspace.project.root(folder));
+                || self.workspace.versions.allowed(&project.files, dialect, folder, &project.root(folder));
             let Allowed { oldest, newest } =
                 self.config.targets.get(dialect).or_else(pinned).unwrap_or(Allowed::any(dialect));
             Library { dialect, oldest, newest }

@@ -42,11 +42,21 @@ impl Files {
         below.filter(|(_, contents)| contents.is_some()).map(|(path, _)| path.as_path())
     }
 
+    /// What is directly in `folder`, in no fixed order.
+    pub fn entries<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = PathBuf> {
+        let on_disk = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let overlaid = self.overlaid_below(folder).filter(move |path| path.parent() == Some(folder));
+        on_disk.filter(|path| !self.overlay.contains_key(path)).chain(overlaid.map(Path::to_owned))
+    }
+
     /// `None` for what is missing, unreadable or not a regular file.
-    pub fn source(&self, path: &Path) -> Option<Arc<Source>> {
+    pub fn contents(&self, path: &Path) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.read_named(path, &mut bytes).ok()?;
-        Some(Source::new(path.to_owned(), &bytes).into())
+        self.read_named(path, &mut bytes).ok().map(|()| bytes)
+    }
+
+    pub fn source(&self, path: &Path) -> Option<Arc<Source>> {
+        Some(Source::new(path.to_owned(), &self.contents(path)?).into())
     }
 
     /// Refuses a pipe or device, whose read might never end.

@@ -7,14 +7,15 @@ use serde_json::Value;
 
 use super::pin::{Pin, is_one_of};
 use super::text_of;
+use crate::project::Files;
 
 /// A lock may hold several versions of a package, for different Pythons, so its pins are conditional.
-pub fn pins(folder: &Path, names: &[&str]) -> Vec<Pin> {
+pub fn pins(files: &Files, folder: &Path, names: &[&str]) -> Vec<Pin> {
     ["uv.lock", "poetry.lock", "pdm.lock"]
         .into_iter()
-        .map(|file| toml_lock(&text_of(&folder.join(file)), names))
+        .map(|file| toml_lock(&text_of(files, &folder.join(file)), names))
         .find(|pins| !pins.is_empty())
-        .unwrap_or_else(|| pipfile_lock(&text_of(&folder.join("Pipfile.lock")), names))
+        .unwrap_or_else(|| pipfile_lock(&text_of(files, &folder.join("Pipfile.lock")), names))
 }
 
 /// Tools write these files, a key on each line. Parsing megabytes of hashes would take longer than the check.

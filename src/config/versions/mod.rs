@@ -16,11 +16,12 @@ use rustc_hash::FxHashMap;
 pub use allowed::{Allowed, Targets};
 use pin::Pin;
 
-use crate::disk::read_text;
+use crate::disk::decode;
+use crate::project::Files;
 use crate::schedule::Dialect;
 
 /// Finds the pins of a library, given by its package names, in one kind of file of one folder.
-type Reader = fn(&Path, &[&str]) -> Vec<Pin>;
+type Reader = fn(&Files, &Path, &[&str]) -> Vec<Pin>;
 
 /// The most exact first.
 const READERS: [Reader; 3] = [locks::pins, requirements::pins, pyproject::pins];
@@ -35,7 +36,13 @@ pub struct Versions {
 
 impl Versions {
     /// From the nearest folder at or above `folder`, within the project, that pins the library.
-    pub fn allowed(&self, dialect: Dialect, folder: &Path, project_root: &Path) -> Option<Allowed> {
+    pub fn allowed(
+        &self,
+        files: &Files,
+        dialect: Dialect,
+        folder: &Path,
+        project_root: &Path,
+    ) -> Option<Allowed> {
         folder.ancestors().take_while(|folder| folder.starts_with(project_root)).find_map(|folder| {
             let key = (dialect, folder.to_owned());
             let answer = self
@@ -47,7 +54,7 @@ impl Versions {
                 .clone();
             *answer.get_or_init(|| {
                 let names = packages(dialect)?;
-                READERS.iter().find_map(|read| Allowed::by_pins(dialect, &read(folder, names)))
+                READERS.iter().find_map(|read| Allowed::by_pins(dialect, &read(files, folder, names)))
             })
         })
     }
@@ -64,6 +71,6 @@ fn packages(dialect: Dialect) -> Option<&'static [&'static str]> {
 }
 
 /// Empty unless `path` is a readable file: an unreadable pin is no pin, and a pipe would never end.
-fn text_of(path: &Path) -> String {
-    if path.is_file() { read_text(path).unwrap_or_default() } else { String::new() }
+fn text_of(files: &Files, path: &Path) -> String {
+    files.contents(path).map(|bytes| decode(&bytes)).unwrap_or_default()
 }

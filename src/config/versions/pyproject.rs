@@ -8,6 +8,7 @@ use toml::{Table, Value};
 
 use super::pin::{Pin, is_one_of};
 use super::text_of;
+use crate::project::Files;
 
 /// Where lists of requirements stand. `*` is any key.
 const LISTS: [&str; 7] = [
@@ -24,8 +25,9 @@ const LISTS: [&str; 7] = [
 const POETRY_TABLES: [&str; 3] =
     ["tool.poetry.dependencies", "tool.poetry.dev-dependencies", "tool.poetry.group.*.dependencies"];
 
-pub fn pins(folder: &Path, names: &[&str]) -> Vec<Pin> {
-    let file = Value::Table(text_of(&folder.join("pyproject.toml")).parse::<Table>().unwrap_or_default());
+pub fn pins(files: &Files, folder: &Path, names: &[&str]) -> Vec<Pin> {
+    let file =
+        Value::Table(text_of(files, &folder.join("pyproject.toml")).parse::<Table>().unwrap_or_default());
     let requirements = LISTS.iter().flat_map(|path| at(&file, path)).filter_map(Value::as_array).flatten();
     let standard = requirements.filter_map(|requirement| Pin::from_requirement(requirement.as_str()?, names));
     let entries = POETRY_TABLES.iter().flat_map(|path| at(&file, path)).filter_map(Value::as_table).flatten();

@@ -3,22 +3,24 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use path_clean::PathClean;
 use rustc_hash::FxHashSet;
 
 use super::{Pin, text_of};
+use crate::project::Files;
 
-pub fn pins(folder: &Path, names: &[&str]) -> Vec<Pin> {
-    let mut waiting = text_files(folder, "requirements");
-    waiting.extend(text_files(&folder.join("requirements"), ""));
+pub fn pins(files: &Files, folder: &Path, names: &[&str]) -> Vec<Pin> {
+    let mut waiting = text_files(files, folder, "requirements");
+    waiting.extend(text_files(files, &folder.join("requirements"), ""));
     let mut seen = FxHashSet::default();
     let mut pins = Vec::new();
     while let Some(file) = waiting.pop() {
-        if !fs::canonicalize(&file).is_ok_and(|real| seen.insert(real)) {
+        if !seen.insert(fs::canonicalize(&file).unwrap_or_else(|_| file.clone())) {
             continue;
         }
-        for line in logical_lines(&text_of(&file)).lines() {
+        for line in logical_lines(&text_of(files, &file)).lines() {
             match included(line) {
-                Some(other) => waiting.push(file.with_file_name(other)),
+                Some(other) => waiting.push(file.with_file_name(other).clean()),
                 // Options such as `--hash` follow the requirement.
                 None => {
                     pins.extend(line.split("--").next().and_then(|text| Pin::from_requirement(text, names)))
@@ -29,12 +31,10 @@ pub fn pins(folder: &Path, names: &[&str]) -> Vec<Pin> {
     pins
 }
 
-fn text_files(folder: &Path, prefix: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+fn text_files(files: &Files, folder: &Path, prefix: &str) -> Vec<PathBuf> {
     let wanted = |name: &str| name.starts_with(prefix) && name.ends_with(".txt");
-    entries
-        .filter(|entry| wanted(&entry.file_name().to_string_lossy().to_lowercase()))
-        .map(|entry| entry.path())
+    (files.entries(folder))
+        .filter(|path| path.file_name().is_some_and(|name| wanted(&name.to_string_lossy().to_lowercase())))
         .collect()
 }
 

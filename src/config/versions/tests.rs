@@ -2,6 +2,7 @@ use std::fs;
 
 use super::{Allowed, Targets, Versions};
 use crate::config::tests::project;
+use crate::project::Files;
 use crate::schedule::Dialect::{self, Airflow, Apscheduler, Celery, Huey};
 
 fn shown(allowed: Option<Allowed>) -> String {
@@ -10,7 +11,7 @@ fn shown(allowed: Option<Allowed>) -> String {
 
 fn allowed(dialect: Dialect, files: &[(&str, &str)]) -> String {
     let root = project(files);
-    shown(Versions::default().allowed(dialect, &root.path().join("app/jobs"), root.path()))
+    shown(Versions::default().allowed(&Files::default(), dialect, &root.path().join("app/jobs"), root.path()))
 }
 
 #[test]
@@ -56,7 +57,10 @@ fn files_as_people_save_them() {
     for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         let root = project(&[]);
         fs::write(root.path().join("requirements.txt"), bytes).unwrap();
-        assert_eq!(shown(Versions::default().allowed(Celery, root.path(), root.path())), "5.3 to 5.3");
+        assert_eq!(
+            shown(Versions::default().allowed(&Files::default(), Celery, root.path(), root.path())),
+            "5.3 to 5.3"
+        );
     }
 }
 
@@ -102,7 +106,7 @@ fn the_nearest_pin_within_the_project_wins() {
     assert_eq!(allowed(Huey, &files), "3.0 to 3.0");
     let root = project(&files);
     let app = root.path().join("app");
-    assert_eq!(Versions::default().allowed(Huey, &app, &app), None);
+    assert_eq!(Versions::default().allowed(&Files::default(), Huey, &app, &app), None);
 }
 
 #[test]
