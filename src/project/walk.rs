@@ -100,6 +100,8 @@ impl Project {
             let (mut buffer, visit, excludes) = (Vec::new(), &visit, &excludes);
             Box::new(move |entry| {
                 match entry {
+                    // The folder is only in the overlay.
+                    Err(_) if !folder.exists() => {}
                     Err(error) => {
                         report_walk_error(error, folder, |path, error| visit(path, Err(error), &[]))
                     }
