@@ -3,6 +3,7 @@
 //! `docs/architecture.md` says how the layers fit together.
 
 pub mod accepted;
+pub mod changes;
 pub mod cli;
 pub mod config;
 pub mod disk;

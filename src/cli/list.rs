@@ -4,16 +4,23 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 use super::flags::{Schedulers, Scope, Setup};
 use super::{Status, output};
+use crate::engine::{Linter, Survey};
 use crate::project::Overlay;
 use crate::report::listing::{self, Listed};
+use crate::report::page::{self, Page};
+use crate::report::table;
 
 /// Show every job: when it runs, in English and as dates
 #[derive(Args)]
-#[command(after_help = "Example:\n  cronlint list src/ --count 3")]
+#[command(
+    after_help = "Examples:\n  cronlint list src/ --count 3\n  cronlint list --output-format html > week.html"
+)]
 pub struct Arguments {
     /// Files and folders [default: .]
     paths: Vec<PathBuf>,
@@ -33,6 +40,8 @@ enum Format {
     #[default]
     Table,
     Json,
+    /// A week's timeline, as one page that loads nothing
+    Html,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
@@ -41,15 +50,31 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let clock = arguments.schedulers.clock();
     let count =
         arguments.count.unwrap_or(if arguments.output_format == Format::Table { 1 } else { 5 }) as usize;
-    let jobs = survey
-        .jobs()
-        .into_par_iter()
-        .map(|job| Listed::new(job, &setup.cwd, clock(&job.zone().or_utc()), count));
-    let jobs: Vec<_> = jobs.collect();
+    let listed = || -> Vec<_> {
+        let jobs = survey.jobs().into_par_iter();
+        jobs.map(|job| Listed::new(job, &setup.cwd, clock(&job.zone().or_utc()), count)).collect()
+    };
     match arguments.output_format {
-        Format::Table if jobs.is_empty() => output::remark("No jobs found."),
-        Format::Table => output::result(listing::table(&jobs, output::width()))?,
-        Format::Json => output::result(listing::json(&jobs))?,
+        Format::Table if survey.jobs().is_empty() => output::remark("No jobs found."),
+        Format::Table => output::result(table::render(&listed(), output::width()))?,
+        Format::Json => output::result(listing::json(&listed()))?,
+        Format::Html => output::result(html(&survey, &setup, &clock, count)?)?,
     }
     Ok(output::unreadable(&survey.unreadable, &setup.cwd))
+}
+
+fn html(
+    survey: &Survey,
+    setup: &Setup,
+    clock: impl Fn(&TimeZone) -> Timestamp,
+    count: usize,
+) -> Result<String> {
+    let jobs = survey.jobs();
+    // All jobs share one timeline, so a `--from` without an offset is read in one zone.
+    let from = clock(&page::usual_zone(&jobs));
+    let findings: Vec<_> =
+        Linter::new(from, true).lint(survey)?.into_iter().flat_map(|file| file.findings).collect();
+    let subject = if let [path] = &setup.paths[..] { path } else { &setup.cwd };
+    let title = subject.file_name().unwrap_or(subject.as_os_str()).to_string_lossy();
+    Ok(Page { title: &title, jobs: &jobs, findings: &findings, cwd: &setup.cwd, from, count }.render())
 }

@@ -1,6 +1,7 @@
 //! The command line: one file per command. The only code that reads the clock or the environment, or prints.
 
 mod check;
+mod diff;
 mod flags;
 mod list;
 mod output;
@@ -28,6 +29,7 @@ struct Cli {
 enum Command {
     Check(check::Arguments),
     List(list::Arguments),
+    Diff(diff::Arguments),
     Rule(rule::Arguments),
     /// Print a completion script for a shell
     #[command(
@@ -61,6 +63,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Rule(arguments) => rule::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -239,6 +239,28 @@ impl Job {
         if let Detail::Dag(dag) = &self.detail { Some(dag) } else { None }
     }
 
+    /// Its own end, or its DAG's.
+    pub fn end(&self) -> Option<Timestamp> {
+        self.ends.or_else(|| self.dag()?.end)
+    }
+
+    /// Whether it is a DAG whose runs would all come later if it were switched on later than `now`.
+    pub fn counts_from_switch_on(&self, now: Timestamp) -> bool {
+        const INSTANT: SignedDuration = SignedDuration::from_nanos(1);
+        let first = |now| Some(self.runs_after(now).next()?.timestamp());
+        let delay = || Some(first(now.checked_add(INSTANT).ok()?)?.duration_since(first(now)?));
+        self.dag().is_some() && delay() == Some(INSTANT)
+    }
+
+    /// A DAG's last run may come after its end.
+    pub fn has_expired(&self, now: Timestamp) -> bool {
+        self.end().is_some_and(|end| end <= now) && self.runs_after(now).next().is_none()
+    }
+
+    pub fn is_off(&self, now: Timestamp) -> bool {
+        !self.enabled || self.has_expired(now)
+    }
+
     /// The runs strictly after `after`. None where the source does not fix them.
     pub fn runs_after(&self, after: Timestamp) -> Box<dyn Iterator<Item = ZonedDateTime> + '_> {
         let (timing, zone) = (self.timing(), self.zone().or_utc());

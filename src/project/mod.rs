@@ -2,6 +2,7 @@
 
 mod cache;
 mod files;
+mod git;
 mod modules;
 mod walk;
 
@@ -13,6 +14,7 @@ use elsa::sync::FrozenMap;
 
 pub use self::cache::Cache;
 pub use self::files::{Files, Overlay};
+pub use self::git::{Repository, Sides};
 pub use self::modules::{module_path, module_stem};
 pub use self::walk::{Scan, Unreadable, is_skipped_below};
 use crate::python::Module;

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 use itertools::Itertools;
 use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
-use super::text::{self, brief, relative};
+use super::text::{self, relative};
 use crate::model::{Job, Timing, Zone};
 use crate::schedule::Dialect;
 
@@ -41,6 +40,10 @@ pub fn rfc3339(time: &ZonedDateTime) -> String {
     time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
 }
 
+pub fn short_time(time: &ZonedDateTime) -> String {
+    time.strftime(if time.second() == 0 { "%a %Y-%m-%d %H:%M" } else { "%a %Y-%m-%d %H:%M:%S" }).to_string()
+}
+
 fn serialize_runs<S: serde::Serializer>(runs: &[ZonedDateTime], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(runs.iter().map(rfc3339))
 }
@@ -55,8 +58,12 @@ impl Listed {
         let remarks = [
             (!job.enabled).then(|| "disabled".to_owned()),
             job.is_one_off.then(|| "only once".to_owned()),
-            job.ends.filter(|end| *end <= from).map(|_| "expired".to_owned()),
+            job.end().map(|end| match job.has_expired(from) {
+                true => "expired".to_owned(),
+                false => format!("until {}", short_time(&end.to_zoned_datetime(job.zone().or_utc()))),
+            }),
             unfixed_start(job, &timing, from).map(str::to_owned),
+            job.counts_from_switch_on(from).then(|| "from when it is switched on".to_owned()),
             catchup_runs.filter(|runs| *runs > 1).map(|runs| format!("catches up with {runs} runs")),
             default_of.as_ref().map(|name| format!("by the default of {name}")),
         ];
@@ -70,7 +77,8 @@ impl Listed {
             enabled: job.enabled,
             kind: kind(&timing),
             timezone: match job.zone() {
-                Zone::Named(zone) => zone.iana_name().map(str::to_owned),
+                Zone::Named(zone) => (zone.iana_name().map(str::to_owned))
+                    .or_else(|| Some(from.to_zoned_datetime(zone.clone()).strftime("%:z").to_string())),
                 Zone::Default => Some("UTC".into()),
                 Zone::Machine | Zone::Unknown => None,
             },
@@ -90,6 +98,19 @@ impl Listed {
             default_of,
             catchup_runs,
         }
+    }
+
+    pub fn title(&self) -> &str {
+        self.name.as_deref().or(self.task.as_deref()).unwrap_or("(unnamed)")
+    }
+
+    pub fn zone(&self) -> &str {
+        self.timezone.as_deref().unwrap_or("zone not known")
+    }
+
+    /// When the first run was due, for a DAG that creates it as soon as it is switched on.
+    pub fn overdue_since(&self) -> Option<String> {
+        Some(self.first_run.as_ref().filter(|_| self.catchup_runs > Some(0))?[..16].replace('T', " "))
     }
 
     /// `path:line`, or where a database row lives.
@@ -134,41 +155,4 @@ pub fn json(jobs: &[Listed]) -> String {
         jobs: &'a [Listed],
     }
     text::json(&Listing { version: 1, jobs })
-}
-
-/// Fits `width` columns, if that is given.
-pub fn table(jobs: &[Listed], width: Option<u16>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(["JOB", "RUNS", "NEXT", "PLACE"]);
-    for job in jobs {
-        let name = job.name.iter().chain(&job.task).dedup().map(|text| brief(text)).join("\n");
-        let runs = job.next_runs.iter().map(|run| {
-            run.strftime(if run.second() == 0 { "%a %Y-%m-%d %H:%M" } else { "%a %Y-%m-%d %H:%M:%S" })
-                .to_string()
-        });
-        let zone = job.timezone.clone().unwrap_or_else(|| "UTC (zone not known)".into());
-        let next = runs.chain((!job.next_runs.is_empty()).then_some(zone)).join("\n");
-        let first = job
-            .first_run
-            .as_ref()
-            .filter(|_| job.catchup_runs > Some(0))
-            .map(|run| format!("\nfirst run at once, for {}", run[..16].replace('T', " ")));
-        let or_dash = |text: String| if text.is_empty() { "-".into() } else { text };
-        table.add_row([
-            or_dash(name),
-            brief(&job.description) + &first.unwrap_or_default(),
-            or_dash(next),
-            brief(&job.place()),
-        ]);
-    }
-    if let Some(width) = width {
-        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
-    }
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        if index == 2 {
-            column.set_constraint(ColumnConstraint::ContentWidth);
-        }
-    }
-    table.trim_fmt() + "\n"
 }

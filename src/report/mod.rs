@@ -1,6 +1,7 @@
-//! Findings as text, one file for each format. Nothing here prints.
+//! Findings, jobs and changes as text, one file for each format. Nothing here prints.
 
 mod concise;
+pub mod diff;
 mod excerpt;
 mod full;
 mod github;
@@ -8,8 +9,10 @@ mod gitlab;
 mod json;
 mod junit;
 pub mod listing;
+pub mod page;
 mod sarif;
 mod summary;
+pub mod table;
 #[cfg(test)]
 mod tests;
 pub mod text;

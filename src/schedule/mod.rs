@@ -10,6 +10,7 @@ mod dialect;
 mod dst;
 mod english;
 mod field;
+mod signature;
 #[cfg(test)]
 mod tests;
 mod timetable;
@@ -23,5 +24,6 @@ pub use dialect::{
 pub use dst::{DstPolicy, DstWindow};
 pub use english::{describe_duration, describe_interval, interval_frequency};
 pub use field::{Field, Values};
+pub use signature::Signature;
 pub use timetable::{Cadence, Timetable};
 pub use zone::{ZoneFault, zone};
