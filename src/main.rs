@@ -1,4 +1,4 @@
-/// Parsing is mostly small allocations. With the system's allocator, a tree full of schedules takes half as long again.
+/// Parsing is mostly small allocations, which the system's allocator is slow at.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
