@@ -38,7 +38,7 @@ impl<'p> Context<'p> {
             workspace,
             module,
             config,
-            eval: Evaluator::new(&workspace.project, is_library_name),
+            eval: Evaluator::new(&workspace.project, is_library_name, workspace.implied),
             inventory: Inventory::default(),
             celery: celery::PerFile::default(),
             libraries: FxHashMap::default(),
@@ -78,6 +78,8 @@ impl<'p> Context<'p> {
         job.surroundings = self.surroundings(node);
         if let (Some(zone), false) = (&self.config.zone, matches!(job.zone, Zone::Named(_))) {
             job.zone = Zone::Named(zone.clone());
+            let unnamed = job.schedules.iter_mut().filter(|it| matches!(it.zone, Some(Zone::Machine)));
+            unnamed.for_each(|schedule| schedule.zone = Some(job.zone.clone()));
         }
         self.inventory.jobs.push(job);
     }

@@ -17,8 +17,8 @@ use self::context::Context;
 pub use self::screen::Screen;
 use crate::config::{Config, Versions};
 use crate::model::{self, Detail, Inventory, Job, Schedule};
-use crate::project::Project;
-use crate::python::{self, Module, Node, Value};
+use crate::project::{Files, Project};
+use crate::python::{self, Implied, Module, Node, Value};
 use crate::schedule::Dialect;
 use crate::source::Span;
 
@@ -41,13 +41,19 @@ struct Framework {
 /// What the files of one run share.
 pub struct Workspace {
     pub project: Project,
+    implied: Implied,
     versions: Versions,
     celery: celery::Shared,
 }
 
 impl Workspace {
     pub fn new(project: Project) -> Self {
-        Self { project, versions: Versions::default(), celery: celery::Shared::default() }
+        Self { project, implied: |_| None, versions: Versions::default(), celery: celery::Shared::default() }
+    }
+
+    /// For code that was cut out of its file, and so has neither imports nor a project.
+    pub fn detached(implied: Implied) -> Self {
+        Self { implied, ..Self::new(Project::new(Files::none(), Vec::new())) }
     }
 
     /// The jobs that `module` defines. Other files are read as far as those jobs need them.

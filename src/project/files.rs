@@ -18,17 +18,27 @@ pub type Overlay = BTreeMap<PathBuf, Option<Arc<[u8]>>>;
 pub struct Files {
     pub(super) overlay: Overlay,
     existing: Cache<OsString, bool>,
+    hides_disk: bool,
 }
 
 impl Files {
     pub fn new(overlay: Overlay) -> Self {
-        Self { overlay, existing: Cache::default() }
+        Self { overlay, ..Self::default() }
+    }
+
+    /// For code that stands alone, and belongs to no project.
+    pub fn none() -> Self {
+        Self { hides_disk: true, ..Self::default() }
+    }
+
+    pub fn hides_disk(&self) -> bool {
+        self.hides_disk
     }
 
     pub fn exists(&self, path: &Path) -> bool {
         self.existing.get(path.as_os_str(), || match self.overlay.get(path) {
             Some(contents) => contents.is_some(),
-            None => path.exists() || self.overlaid_below(path).next().is_some(),
+            None => !self.hides_disk && path.exists() || self.overlaid_below(path).next().is_some(),
         })
     }
 
@@ -44,13 +54,17 @@ impl Files {
 
     /// What is directly in `folder`, in no fixed order.
     pub fn entries<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = PathBuf> {
-        let on_disk = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let listing = (!self.hides_disk).then(|| folder.read_dir().ok()).flatten();
+        let on_disk = listing.into_iter().flatten().flatten().map(|entry| entry.path());
         let overlaid = self.overlaid_below(folder).filter(move |path| path.parent() == Some(folder));
         on_disk.filter(|path| !self.overlay.contains_key(path)).chain(overlaid.map(Path::to_owned))
     }
 
     /// `None` for what is missing, unreadable or not a regular file.
     pub fn contents(&self, path: &Path) -> Option<Vec<u8>> {
+        if self.hides_disk {
+            return None;
+        }
         let mut bytes = Vec::new();
         self.read_named(path, &mut bytes).ok().map(|()| bytes)
     }

@@ -83,6 +83,9 @@ impl Project {
         excludes: impl Fn(&Path) -> bool + Sync,
         sieve: impl Fn(&Path, &[u8]) -> Option<T> + Sync,
     ) -> Scan<T> {
+        if self.files.hides_disk() {
+            return Scan::of(0, []);
+        }
         let (sender, results) = mpsc::channel();
         let files = AtomicUsize::new(0);
         let visit = |path: &Path, read: io::Result<()>, bytes: &[u8]| {

@@ -9,7 +9,7 @@ mod limits;
 mod lower;
 mod node;
 
-pub use eval::{Arguments, Dict, Evaluator, Found, Item, Loader, Reason, Value};
+pub use eval::{Arguments, Dict, Evaluator, Found, Implied, Item, Loader, Reason, Value};
 pub use facts::{Kind, Module, Operator, Parent, Passing, Problem, Shape};
 pub use limits::MAX_BYTES;
 pub use node::{Argument, Definition, Node};

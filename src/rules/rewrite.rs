@@ -152,7 +152,7 @@ fn is_editable(written: &Written, text: &str) -> bool {
 fn literal(text: &str, old: &Place) -> String {
     let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     // A line given on the command line has no quotes.
-    let is_bare_line = old.text().len() == old.source.text.len();
+    let is_bare_line = old.source.text[..old.span.range().start].trim_start().is_empty();
     if is_bare_line || is_number(text) && is_number(old.text()) { text.to_owned() } else { quoted(text, old) }
 }
 

@@ -40,10 +40,14 @@ pub trait Loader {
     fn django_settings(&self, from: &Module) -> Option<&Module>;
 }
 
+/// The dotted name in a library that a name stands for, where nothing defines it.
+pub type Implied = fn(Node) -> Option<&'static str>;
+
 pub struct Evaluator<'p> {
     loader: &'p dyn Loader,
     /// Dotted names in libraries, for star imports: no library is read to learn what it exports.
     is_library_name: fn(&str) -> bool,
+    implied: Implied,
     search: Search<'p>,
     frames: Vec<calls::Frame<'p>>,
     /// Assigned values that are the same in every world.
@@ -60,10 +64,11 @@ pub struct Evaluator<'p> {
 }
 
 impl<'p> Evaluator<'p> {
-    pub fn new(loader: &'p dyn Loader, is_library_name: fn(&str) -> bool) -> Self {
+    pub fn new(loader: &'p dyn Loader, is_library_name: fn(&str) -> bool, implied: Implied) -> Self {
         Self {
             loader,
             is_library_name,
+            implied,
             search: Search::default(),
             frames: Vec::new(),
             memo: FxHashMap::default(),

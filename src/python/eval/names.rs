@@ -70,6 +70,7 @@ impl<'p> Evaluator<'p> {
             }
         }
         match name {
+            _ if let Some(symbol) = (self.implied)(node) => Value::Symbol(symbol.into()).at(node),
             "__name__" => Value::Text(self.loader.name_of(module).into()).at(node),
             _ if super::builtins::is_builtin(name) => {
                 Value::Symbol(format!("builtins.{name}").into()).at(node)
