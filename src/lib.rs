@@ -16,5 +16,6 @@ pub mod python;
 pub mod report;
 pub mod rules;
 pub mod schedule;
+pub mod snippet;
 pub mod source;
 pub mod spelling;

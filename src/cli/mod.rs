@@ -1,11 +1,14 @@
 //! The command line: one file per command. The only code that reads the clock or the environment, or prints.
 
 mod check;
+mod convert;
 mod diff;
+mod explain;
 mod flags;
 mod list;
 mod output;
 mod rule;
+mod text;
 
 use std::process::ExitCode;
 
@@ -30,6 +33,8 @@ enum Command {
     Check(check::Arguments),
     List(list::Arguments),
     Diff(diff::Arguments),
+    Explain(explain::Arguments),
+    Convert(convert::Arguments),
     Rule(rule::Arguments),
     /// Print a completion script for a shell
     #[command(
@@ -64,6 +69,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Check(arguments) => check::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Rule(arguments) => rule::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

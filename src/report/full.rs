@@ -6,14 +6,14 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Patch, Renderer};
 
 use super::excerpt::{Excerpt, code, runs, shown_edits};
 use super::text::{brief, defuse, printable, relative};
-use super::{Report, wording};
+use super::wording;
 use crate::model::{Edit, Finding, Fix, Severity};
 use crate::source::{Place, Source};
 
-pub fn render(report: &Report, colour: bool) -> String {
+pub fn draw(findings: &[Finding], cwd: &Path, colour: bool) -> String {
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-    let draw = |finding| defuse(&renderer.render(&groups(finding, report.cwd))) + "\n\n";
-    report.findings.iter().map(draw).collect()
+    let draw = |finding| defuse(&renderer.render(&groups(finding, cwd))) + "\n\n";
+    findings.iter().map(draw).collect()
 }
 
 fn groups(finding: &Finding, cwd: &Path) -> Vec<Group<'static>> {

@@ -1,8 +1,10 @@
 //! Findings, jobs and changes as text, one file for each format. Nothing here prints.
 
 mod concise;
+pub mod conversion;
 pub mod diff;
 mod excerpt;
+pub mod explanation;
 mod full;
 mod github;
 mod gitlab;
@@ -20,6 +22,7 @@ mod wording;
 
 use std::path::Path;
 
+pub use full::draw;
 pub use json::findings_json;
 pub use summary::{Summary, count};
 
@@ -67,7 +70,7 @@ impl Report<'_> {
     /// Ends with a line end, unless it is empty.
     pub fn render(&self, format: Format, colour: bool) -> String {
         match format {
-            Format::Full => full::render(self, colour),
+            Format::Full => full::draw(self.findings, self.cwd, colour),
             Format::Concise => concise::render(self, colour),
             Format::Json => json::render(self),
             Format::Github => github::render(self),

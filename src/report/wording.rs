@@ -54,3 +54,9 @@ pub fn paragraph(finding: &Finding) -> String {
     };
     headline(finding) + &line("note", &finding.label) + &line("help", &finding.help)
 }
+
+/// `phrase` with a capital letter.
+pub fn sentence(phrase: &str) -> String {
+    let mut characters = phrase.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

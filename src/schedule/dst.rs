@@ -69,6 +69,10 @@ struct Change {
 }
 
 impl Change {
+    fn in_year(zone: &TimeZone, after: Timestamp) -> impl Iterator<Item = Self> {
+        Self::following(zone, after).take_while(move |change| change.at.duration_since(after) <= YEAR)
+    }
+
     /// The changes after a moment. Some of a zone's transitions only rename its time.
     fn following(zone: &TimeZone, after: Timestamp) -> impl Iterator<Item = Self> {
         let changes = zone.following(after).map(|transition| {
@@ -217,9 +221,24 @@ impl Cron {
     /// For each clock change in the year after a moment, the first run time that it skips or repeats.
     pub fn dst_windows(&self, after: Timestamp, zone: &TimeZone, policy: DstPolicy) -> Vec<DstWindow> {
         let clock = Clock::new(self, zone, policy);
-        Change::following(zone, after)
-            .take_while(|change| change.at.duration_since(after) <= YEAR)
-            .filter_map(|change| clock.window(change))
-            .collect()
+        Change::in_year(zone, after).filter_map(|change| clock.window(change)).collect()
+    }
+
+    /// The first clock change of the next year at which two policies run it at different times.
+    pub fn first_parting(
+        &self,
+        after: Timestamp,
+        zone: &TimeZone,
+        policies: [DstPolicy; 2],
+    ) -> Option<Timestamp> {
+        const NEAR: SignedDuration = SignedDuration::from_hours(3);
+        let parts = |&change: &Timestamp| {
+            let [ours, theirs] = policies.map(|policy| {
+                let runs = Clock::new(self, zone, policy).runs_after(moved(change, -NEAR));
+                runs.take_while(move |&run| run <= moved(change, NEAR))
+            });
+            ours.ne(theirs)
+        };
+        Change::in_year(zone, after).map(|change| change.at).find(parts)
     }
 }

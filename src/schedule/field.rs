@@ -77,6 +77,14 @@ impl Field {
         self.names()[usize::from(value - self.first())]
     }
 
+    /// The values for a person to read: "0, 15, 30, 45", "Monday to Friday".
+    pub(super) fn show(self, values: Values) -> String {
+        let word = |value: u8| {
+            if self.names().is_empty() { value.to_string() } else { self.name_of(value).to_owned() }
+        };
+        values.in_ranges(" to ", word).join(", ")
+    }
+
     /// "jan" or "mon".
     pub(super) fn abbreviate(self, value: u8) -> String {
         self.name_of(value)[..3].to_ascii_lowercase()

@@ -20,6 +20,7 @@ pub use cron::Cron;
 pub use days::DayJoin;
 pub use dialect::{
     Dialect, Fault, FaultKind, Grammar, Input, Line, Part, Reading, Step, Translation, Version,
+    beyond_debian, cut_command, plain_punctuation,
 };
 pub use dst::{DstPolicy, DstWindow};
 pub use english::{describe_duration, describe_interval, interval_frequency};

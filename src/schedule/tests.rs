@@ -136,7 +136,7 @@ fn warns_of_seconds_written_first() {
 #[test]
 fn cron_takes_a_command() {
     for line in ["0 0 * * *  /bin/backup --all ", "@daily /bin/backup --all"] {
-        let command = Grammar::newest(Dialect::Cron).split(line).unwrap().command;
+        let command = cut_command(line).1.map(str::to_owned);
         assert_eq!(command.as_deref(), Some("/bin/backup --all"));
     }
 }

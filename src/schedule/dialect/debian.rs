@@ -4,6 +4,28 @@ use super::piece::{Piece, Refusal, Step, ascii_number, cron_value, cut, in_cron_
 use crate::schedule::days::Places;
 use crate::schedule::field::{Field, Values};
 
+/// What Debian's cron does with the first extension in a field that has been read without a fault.
+pub fn beyond_debian(field: Field, text: &str) -> Option<String> {
+    text.split(',').find_map(|piece| {
+        let found = read(field, piece).ok()?;
+        let (range, size) = cut(piece, '/');
+        match size {
+            _ if piece.contains('#') => Some(format!("has no `#`, and runs `{piece}` in every week")),
+            _ if !found.places.is_empty() => Some(format!("refuses `{piece}`: it has no `L`")),
+            Some(size) if range != "*" && !range.contains('-') => {
+                let (first, last) = (cron_value(field, range).ok()?, end_of_step(field));
+                Some(format!("refuses `{piece}`: a step needs a range, as in `{first}-{last}/{size}`"))
+            }
+            _ => None,
+        }
+    })
+}
+
+/// Where `5/15` stops.
+fn end_of_step(field: Field) -> u8 {
+    field.last() + u8::from(field == Field::Weekday)
+}
+
 pub(super) fn read(field: Field, text: &str) -> Result<Piece, Refusal> {
     if field == Field::Weekday {
         let nth = |week, day: u8| Piece::at(Places::nth(week, Values::only(day % 7)));
@@ -28,7 +50,7 @@ pub(super) fn read(field: Field, text: &str) -> Result<Piece, Refusal> {
     let first = cron_value(field, first)?;
     let last = match (last, step) {
         (Some(last), _) => cron_value(field, last)?,
-        (None, Some(_)) => field.last() + u8::from(field == Field::Weekday),
+        (None, Some(_)) => end_of_step(field),
         (None, None) => first,
     };
     if first > last { Err(Refusal::Descending) } else { Ok(Piece::range(field, first, last, step)) }

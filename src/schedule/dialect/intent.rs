@@ -10,6 +10,11 @@ use crate::schedule::field::{Field, Values};
 pub(super) const DASHES: [char; 6] = ['\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '−'];
 pub(super) const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
 
+/// `text` as it was before a word processor or a web page restyled it.
+pub fn plain_punctuation(text: &str) -> String {
+    text.replace(DASHES, "-").replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace('\u{a0}', " ")
+}
+
 /// The values, with weekdays numbered as in cron, if one meaning is plain.
 pub(super) fn values(field: Field, text: &str) -> Option<Values> {
     let text = tidy(text);

@@ -16,7 +16,6 @@ use crate::schedule::field::Field;
 pub struct Line {
     /// In the order written: cron's five, then croniter's seconds.
     pub parts: Vec<Part>,
-    pub command: Option<String>,
     /// The library takes the line, but not as it was meant.
     pub warning: Option<Fault>,
 }
@@ -60,6 +59,18 @@ fn is_field(word: &str) -> bool {
     matches!(range, "*" | "?") || range.parse::<u32>().is_ok() || Field::Weekday.abbreviated(range).is_some()
 }
 
+/// The schedule of a crontab's line, and the command that follows it.
+pub fn cut_command(line: &str) -> (&str, Option<&str>) {
+    let words = line.split_whitespace().take(6).collect_vec();
+    let command = match words[..] {
+        [preset, command, ..] if preset.starts_with('@') => command,
+        [first, _, _, _, _, command] if !is_field(command) && !first.starts_with(QUOTES) => command,
+        _ => return (line, None),
+    };
+    let (schedule, command) = line.split_at(offset(line, command));
+    (schedule.trim_end(), Some(command.trim_end()))
+}
+
 impl Line {
     fn of<'a>(texts: impl IntoIterator<Item = (&'a str, Option<Range<usize>>)>) -> Self {
         let parts = ORDER.into_iter().zip(texts).map(|(field, (text, span))| Part {
@@ -67,7 +78,7 @@ impl Line {
             text: text.to_owned(),
             span,
         });
-        Self { parts: parts.collect(), command: None, warning: None }
+        Self { parts: parts.collect(), warning: None }
     }
 
     fn of_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
@@ -93,6 +104,7 @@ impl Grammar {
             let bare = line.trim_matches(|c: char| QUOTES.contains(&c) || c.is_whitespace());
             return Err(Fault::invalid(message.to_owned()).with_repair(self.if_clean(bare.to_owned())));
         }
+        let line = if self.dialect == Dialect::Cron { cut_command(line).0 } else { line };
         let words = match self.dialect {
             Dialect::Airflow => line
                 .split([' ', '\t', '\n', '\r', '\x0b', '\x0c'])
@@ -101,14 +113,8 @@ impl Grammar {
             Dialect::Celery => line.split(' ').filter(|word| !word.is_empty()).collect_vec(),
             _ => line.split_whitespace().collect_vec(),
         };
-        let with_command = |parsed: Line, first_word: Option<&&str>| Line {
-            command: first_word.map(|word| line[offset(line, word)..].trim_end().to_owned()),
-            ..parsed
-        };
         match (self.dialect, words.as_slice()) {
-            (Dialect::Cron, [name, command @ ..]) if name.starts_with('@') => {
-                Ok(with_command(self.expand(name)?, command.first()))
-            }
+            (Dialect::Cron, [name]) if name.starts_with('@') => self.expand(name),
             (Dialect::Celery, _)
                 if line.split_whitespace().count() == 5 && (words.len() != 5 || words.join(" ") != line) =>
             {
@@ -121,9 +127,6 @@ impl Grammar {
                 Err(self.wrong_count(line, &line.split(' ').collect_vec()))
             }
             (_, [_, _, _, _, _]) => Ok(Line::written(line, &words)),
-            (Dialect::Cron, [_, _, _, _, _, sixth, ..]) if !is_field(sixth) => {
-                Ok(with_command(Line::written(line, &words[..5]), Some(sixth)))
-            }
             (Dialect::Airflow, [_, _, _, _, _, _] | [_, _, _, _, _, _, _]) => {
                 self.split_with_seconds(line, &words)
             }
@@ -144,7 +147,11 @@ impl Grammar {
         let (title, quoted) = (self.dialect.title(), quote(name));
         let meant = format!("@{}", name.trim().trim_start_matches('@').to_lowercase());
         let message = match (self.dialect, meant.as_str()) {
-            (Dialect::Cron, "@reboot") | (Dialect::Airflow, "@once" | "@continuous") if meant == name => {
+            (Dialect::Cron, "@reboot") if meant == name => {
+                let message = format!("{quoted} runs when the machine starts, at no fixed time");
+                return Err(Fault::new(FaultKind::Unmodelled, message));
+            }
+            (Dialect::Airflow, "@once" | "@continuous") if meant == name => {
                 return Err(Fault::new(FaultKind::Unmodelled, format!("{quoted} has no fixed times")));
             }
             (Dialect::Airflow, "@none") => {
@@ -233,6 +240,9 @@ impl Grammar {
                 let plain = words.contains(&"?") || words[2] != "*";
                 let message = format!("{found}; {} has no field for seconds or years", self.dialect.title());
                 Fault::invalid(message).with_repair(self.without_leading_seconds(words).filter(|_| plain))
+            }
+            _ if words.iter().any(|word| word.contains("**")) => {
+                Fault::invalid(format!("{found}: a space is missing between two `*`"))
             }
             _ => Fault::invalid(found),
         }

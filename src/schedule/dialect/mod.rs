@@ -24,8 +24,10 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
+pub use debian::beyond_debian;
 pub use diagnosis::{Fault, FaultKind};
-pub use line::{Line, Part};
+pub use intent::plain_punctuation;
+pub use line::{Line, Part, cut_command};
 pub use piece::Step;
 pub use reading::{Input, Reading};
 pub use write::Translation;

@@ -32,7 +32,7 @@ pub struct Reading {
     pub values: Option<Values>,
     pub faults: Vec<Fault>,
     pub steps: Vec<Step>,
-    pub(super) places: Places,
+    pub(in crate::schedule) places: Places,
     /// Written in the way that the dialect takes for "no restriction", whatever its values.
     pub(super) starred: bool,
 }

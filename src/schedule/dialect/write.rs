@@ -59,7 +59,7 @@ impl Grammar {
             let readings = Field::ALL.map(|field| self.read_text(field, &texts[field as usize]));
             self.combine(&readings).is_some_and(|read| read.same_times(cron))
         })?;
-        Some(self.render(&texts))
+        Some(self.render(cron, &texts))
     }
 
     fn spell_fields(self, cron: &Cron) -> Option<[String; 6]> {
@@ -90,7 +90,7 @@ impl Grammar {
         Some(texts)
     }
 
-    fn render(self, texts: &[String; 6]) -> String {
+    fn render(self, cron: &Cron, texts: &[String; 6]) -> String {
         let text = |field: Field| texts[field as usize].as_str();
         let seconds = Some(Field::Second).filter(|&field| text(field) != "0");
         let (function, fields) = match self.dialect {
@@ -102,8 +102,12 @@ impl Grammar {
         let written =
             seconds.iter().chain(fields).filter(|&&field| Field::TIME.contains(&field) || text(field) != "*");
         let mut arguments = written.filter_map(|&field| {
-            let quote = if text(field).parse::<u8>().is_ok() { "" } else { "'" };
-            Some(format!("{}={quote}{}{quote}", self.dialect.keyword(field)?, text(field)))
+            // Beside single hours, `*` would read as a minute that was forgotten.
+            let is_spelled_out = (field, text(field)) == (Field::Minute, "*")
+                && !cron.values(Field::Hour).has_adjacent(Field::Hour);
+            let value = if is_spelled_out { "0-59" } else { text(field) };
+            let quote = if value.parse::<u8>().is_ok() { "" } else { "'" };
+            Some(format!("{}={quote}{value}{quote}", self.dialect.keyword(field)?))
         });
         format!("{function}({})", arguments.join(", "))
     }

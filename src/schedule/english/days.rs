@@ -47,7 +47,7 @@ fn stretch(field: Field, values: Values) -> Option<String> {
 }
 
 /// "first and third Monday", "last day".
-fn place_names(places: Places) -> Vec<String> {
+pub(super) fn place_names(places: Places) -> Vec<String> {
     let week_name = |week| if week == Places::LAST_WEEK { "last".to_owned() } else { rank(week) };
     let weekday_sets = places.weeks().map(|(_, weekdays)| weekdays).unique();
     let names = weekday_sets.map(|weekdays| {

@@ -10,6 +10,7 @@ use jiff::SignedDuration;
 pub use frequency::interval_frequency;
 
 use super::cron::Cron;
+use super::dialect::Reading;
 use super::field::{Field, Values};
 
 impl Cron {
@@ -22,6 +23,17 @@ impl Cron {
         let daily = cron.runs_on_all_days() && !cron.restricts(Field::Month);
         let times = times::describe(&cron, daily);
         times.text + &days::describe(&cron, times.repeats)
+    }
+}
+
+impl Reading {
+    /// What the field picks: "0, 15, 30, 45", "1, the last day". `None` if the library refuses it.
+    pub fn describe(&self, field: Field) -> Option<String> {
+        let values = self.values?;
+        let plain = (!values.is_empty())
+            .then(|| if values == field.all() { "all".to_owned() } else { field.show(values) });
+        let placed = days::place_names(self.places).into_iter().map(|name| format!("the {name}"));
+        Some(plain.into_iter().chain(placed).join(", "))
     }
 }
 
