@@ -164,9 +164,6 @@ fn job<'p>(cx: &mut Context<'p>, call: Node<'p>) -> Option<()> {
         detail.ignored_zone = ignored.map(|zone| cx.written(zone));
     }
     let dates = trigger_call.map_or(own, |call| cx.eval.arguments(call));
-    let dates_zone = schedules[0].zone.clone().unwrap_or(zone.clone());
-    let mut date = |name| instant(cx, dates.keywords.get(name)?, &dates_zone, library);
-    let (starts, last) = (date("start_date"), date("end_date"));
 
     let function = match call.decorated() {
         Some(function) => Some(Value::Definition(function)),
@@ -182,10 +179,20 @@ fn job<'p>(cx: &mut Context<'p>, call: Node<'p>) -> Option<()> {
         name: name.or_else(|| Some(task.as_ref()?.0.rsplit(['.', ':']).next()?.to_owned())),
         task: task.map(|(name, status)| Task { name, written: None, status }),
         zone,
-        starts,
-        ends: last.and_then(|last| last.checked_add(SignedDuration::from_nanos(1)).ok()),
         ..Job::new(Some(call.place()), library, schedules, Detail::Trigger(detail))
     };
-    cx.add(job, call);
+    add(cx, job, call, &dates);
     Some(())
+}
+
+/// Records a job that runs between the `start_date` and the `end_date` among `dates`.
+pub(super) fn add<'p>(cx: &mut Context<'p>, job: Job, call: Node<'p>, dates: &Arguments<'p>) {
+    let zone = match (job.zone(), &cx.config.zone) {
+        (Zone::Named(zone), _) | (_, Some(zone)) => Zone::Named(zone.clone()),
+        (unnamed, None) => unnamed.clone(),
+    };
+    let mut date = |name| instant(cx, dates.keywords.get(name)?, &zone, job.library);
+    let (starts, last) = (date("start_date"), date("end_date"));
+    let ends = last.and_then(|last| last.checked_add(SignedDuration::from_nanos(1)).ok());
+    cx.add(Job { starts, ends, ..job }, call);
 }

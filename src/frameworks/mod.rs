@@ -95,7 +95,14 @@ fn add_bare<'p>(cx: &mut Context<'p>, calls: impl IntoIterator<Item = Node<'p>>)
         });
         if let Some(library) = schedules.first().map(|schedule| schedule.library) {
             let job = Job::new(Some(call.place()), library, schedules, Detail::Bare);
-            if library.dialect == Dialect::Celery { celery::add(cx, job, call) } else { cx.add(job, call) }
+            match library.dialect {
+                Dialect::Celery => celery::add(cx, job, call),
+                Dialect::Apscheduler => {
+                    let arguments = cx.eval.arguments(call);
+                    apscheduler::add(cx, job, call, &arguments);
+                }
+                _ => cx.add(job, call),
+            }
         }
     }
 }

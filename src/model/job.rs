@@ -219,7 +219,8 @@ impl Job {
 
     pub fn timing(&self) -> Timing {
         let first = &self.schedule().timing;
-        if self.usual_schedules().all(|schedule| schedule.timing == *first) {
+        let is_unknown = |schedule: &Schedule| matches!(schedule.timing, Timing::Unknown(_));
+        if self.usual_schedules().all(|it| it.timing == *first) || self.usual_schedules().all(is_unknown) {
             return first.clone();
         }
         let options =
