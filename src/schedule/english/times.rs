@@ -10,7 +10,7 @@ use crate::schedule::field::{Field, Values};
 /// Up to this many times read better as a list than as a rhythm.
 const FEW: u32 = 4;
 /// Up to this many read better as a list than as minutes and hours apart.
-const SEVERAL: u32 = 8;
+const SEVERAL: u32 = 9;
 
 pub(super) struct Phrase {
     pub text: String,
@@ -106,6 +106,10 @@ impl Times {
         let unbroken = stride * per_hour == 3600;
         if self.hours == Field::Hour.all() {
             return self.all_day(stride).filter(|_| unbroken);
+        }
+        // Windows in neighbouring hours would read as one, with a gap that is easy to miss.
+        if !unbroken && self.hours.longest_run() > 1 {
+            return None;
         }
         let windows =
             if unbroken { self.stretches() } else { self.hours.iter().map(|hour| (hour, hour)).collect() };
