@@ -63,7 +63,8 @@ impl Converted<'_> {
                 .collect(),
             _ => expressions.clone(),
         };
-        lines.into_iter().map(|line| line + "\n").collect()
+        let code = lines.join("\n") + "\n";
+        if self.is_python() { self.snippet.vouch_for(&code, self.conversion.to) } else { code }
     }
 
     /// The notes that the code does not carry as comments, a line each.
@@ -98,7 +99,9 @@ impl Converted<'_> {
             lines.push(format!("Next runs ({}):", sense.zone.as_deref().unwrap_or("UTC")));
             lines.extend(sense.next_runs.iter().map(|run| format!("  {}", short_time(run))));
         }
-        lines.extend(self.notes());
+        for note in self.notes() {
+            lines.extend(note.split_inclusive(". ").map(|sentence| sentence.trim_end().to_owned()));
+        }
         // It comes after the runs, as Python looks in the first two lines for an encoding.
         // A second `#` could start a directive to a linter.
         lines.extend(

@@ -76,11 +76,10 @@ fn interval(
     Ok(Some(lone_job(Schedule::new(Some(whole.place()), library(dialect, config), timing), config)))
 }
 
-/// Whether a syntax error comes only from how the job was cut out: `with DAG(...):`, `"schedule": crontab(),`.
+/// Whether a syntax error comes only from how the job was cut out: `with DAG(...):`, `@dag(...)`.
 fn is_intact(job: &Job) -> bool {
     job.place.as_ref().is_some_and(|place| {
-        // The braces let an entry of a dict stand alone, as well as a call.
-        let alone = Source::new(place.source.path.clone(), format!("{{{}}}", place.text()).as_bytes());
+        let alone = Source::new(place.source.path.clone(), place.text().as_bytes());
         Module::parse(alone.into()).problem.is_none()
             && !place.source.text[place.span.range().end..].contains(')')
     })
@@ -97,7 +96,11 @@ fn syntax_error(place: Place, message: &str) -> Finding {
     };
     let message = format!("this is not Python: {cause}");
     let mut finding = Finding::new("syntax-error", Severity::Error, Some(place.clone()), message);
-    let edits = vec![Edit { span: Span::new(0, text.len()), text: plain }];
-    finding.fix(is_restyled.then(|| Fix::new("to write it in plain characters", Safety::Manual, edits)));
+    if is_restyled {
+        let edits = vec![Edit { span: Span::new(0, text.len()), text: plain }];
+        finding.fix(Fix::new("to write it in plain characters", Safety::Manual, edits));
+    } else {
+        finding.help("give one whole call, as in `crontab(minute=0, hour=9)`");
+    }
     finding
 }

@@ -3,10 +3,14 @@
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-use super::{Snippet, library};
+use super::{NAME, Snippet, imports, library};
 use crate::config::Config;
+use crate::frameworks::Workspace;
 use crate::model::{Library, Timing, Zone};
+use crate::python::Module;
+use crate::rules;
 use crate::schedule::{Cron, Dialect, Field, Translation};
+use crate::source::Source;
 
 pub struct Conversion {
     pub to: Dialect,
@@ -52,6 +56,25 @@ impl Snippet {
             },
         });
         Conversion { to, translation, sense }
+    }
+
+    /// `code`, which was written for this snippet, with an ignore comment wherever a call needs both day
+    /// fields only so as to keep the snippet's times.
+    pub fn vouch_for(&self, code: &str, to: Dialect) -> String {
+        const RULE: &str = "day-fields-and";
+        if self.findings.iter().any(|finding| finding.rule == RULE) {
+            return code.to_owned();
+        }
+        let module = Module::parse(Source::new(NAME.into(), code.as_bytes()).into());
+        let inventory = Workspace::detached(imports::of(Some(to))).survey(&module, &Config::default());
+        let findings = rules::check(&inventory, |rule| rule == RULE, Timestamp::UNIX_EPOCH);
+        let places = findings.iter().filter_map(|finding| finding.place.as_ref());
+        let flagged: Vec<_> = places.map(|place| place.start().line).collect();
+        let lines = (1..).zip(code.lines()).map(|(number, line)| match flagged.contains(&number) {
+            true => format!("{line}  # cronlint: ignore[{RULE}] both are meant\n"),
+            false => format!("{line}\n"),
+        });
+        lines.collect()
     }
 
     fn convert_cron(&self, cron: &Cron, target: Library, zone: &TimeZone, from: Timestamp) -> Translation {

@@ -47,6 +47,9 @@ impl Grammar {
             ("l", Dialect::Airflow) => "the last day of the month is `L`, and its last Friday `L5`",
             ("l", Dialect::Apscheduler | Dialect::Kailash) => "the last day of the month is `last`",
             ("l" | "w" | "lw", _) => "`L` and `W` are Quartz syntax",
+            (_, Dialect::Cron) if piece.starts_with(['/', '~']) && !word.is_empty() => {
+                "it looks like the command, so a field is missing"
+            }
             ("h", _) => "`H` is Jenkins syntax",
             _ if piece.contains(':') => "the hour and the minute are separate fields",
             ("", _) if piece.contains('.') => "only whole numbers are allowed",

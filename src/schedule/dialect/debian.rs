@@ -11,7 +11,9 @@ pub fn beyond_debian(field: Field, text: &str) -> Option<String> {
         let (range, size) = cut(piece, '/');
         match size {
             _ if piece.contains('#') => Some(format!("has no `#`, and runs `{piece}` in every week")),
-            _ if !found.places.is_empty() => Some(format!("refuses `{piece}`: it has no `L`")),
+            _ if !found.places.is_empty() => {
+                Some(format!("refuses `{piece}`: it cannot count from a month's end"))
+            }
             Some(size) if range != "*" && !range.contains('-') => {
                 let (first, last) = (cron_value(field, range).ok()?, end_of_step(field));
                 Some(format!("refuses `{piece}`: a step needs a range, as in `{first}-{last}/{size}`"))

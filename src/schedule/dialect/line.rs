@@ -239,7 +239,9 @@ impl Grammar {
                 // `0 9 * * * *` may as well have one `*` too many.
                 let plain = words.contains(&"?") || words[2] != "*";
                 let message = format!("{found}; {} has no field for seconds or years", self.dialect.title());
-                Fault::invalid(message).with_repair(self.without_leading_seconds(words).filter(|_| plain))
+                let repair = self.without_leading_seconds(words).filter(|_| plain);
+                let advice = if repair.is_none() { ", so leave out the first or the last" } else { "" };
+                Fault::invalid(message + advice).with_repair(repair)
             }
             _ if words.iter().any(|word| word.contains("**")) => {
                 Fault::invalid(format!("{found}: a space is missing between two `*`"))

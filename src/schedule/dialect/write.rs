@@ -29,10 +29,10 @@ impl Grammar {
             let reason = match cron.has_special_days() {
                 true => format!("{title} cannot name these days in one schedule"),
                 false => {
-                    format!("The source runs when either day field matches, and {title} only when both do")
+                    format!("The source needs either day field to match, and {title} needs both")
                 }
             };
-            format!("{reason}, so this takes {} schedules. They never fire together.", expressions.len())
+            format!("{reason}. So this takes {} schedules, which never fire together.", expressions.len())
         });
         Translation { exact: true, expressions, notes: notes.into_iter().collect() }
     }
