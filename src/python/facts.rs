@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::source::{Source, Span};
 
@@ -28,7 +28,7 @@ pub struct Module {
     pub(super) star_imports: Vec<Binding>,
     pub(super) definitions: Vec<DefinitionFacts>,
     /// Names that some function rebinds through `global` or `nonlocal`.
-    pub(super) rebound_elsewhere: Vec<Span>,
+    pub(super) rebound_elsewhere: FxHashSet<Box<str>>,
     pub(super) mentions: OnceLock<FxHashMap<Box<str>, Vec<ExprId>>>,
 }
 

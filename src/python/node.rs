@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{
     BlockId, BlockKind, Bound, DefinitionFacts, DefinitionId, Expr, ExprId, Kind, Module, Parent, Passing,
@@ -62,7 +62,7 @@ impl Module {
 
     /// Calls whose callee ends in one of `names`, or is a local alias of one. Cheap, and only a first sieve.
     pub fn calls_named<'p>(&'p self, names: &[&str]) -> Vec<Node<'p>> {
-        let aliases: Vec<&str> = (self.bindings.iter())
+        let aliases: FxHashSet<&str> = (self.bindings.iter())
             .filter(|binding| {
                 let original = match &binding.bound {
                     Bound::Import(import) if let Takes::Member(name) = import.takes => Some(self.slice(name)),
@@ -73,7 +73,7 @@ impl Module {
             })
             .map(|binding| self.slice(binding.name))
             .collect();
-        let wanted = |name| names.contains(&name) || aliases.contains(&name);
+        let wanted = |name| names.contains(&name) || aliases.contains(name);
         self.calls().filter(|call| call.callee_name().is_some_and(wanted)).collect()
     }
 
@@ -101,6 +101,11 @@ impl Module {
 
     /// Every name, and every attribute, spelled `name`. Assigning to a plain name is not among them.
     pub fn mentions(&self, name: &str) -> impl Iterator<Item = Node<'_>> + use<'_> {
+        self.mentions_from(name, 0)
+    }
+
+    /// Those of [`Self::mentions`] that start at or after `offset`, in order.
+    pub fn mentions_from(&self, name: &str, offset: u32) -> impl Iterator<Item = Node<'_>> + use<'_> {
         let index = self.mentions.get_or_init(|| {
             let mut index = FxHashMap::<Box<str>, Vec<ExprId>>::default();
             for (name, id) in self.nodes().filter_map(|node| Some((node.last_name()?, node.id))) {
@@ -109,9 +114,11 @@ impl Module {
                     None => _ = index.insert(name.into(), vec![id]),
                 }
             }
+            index.values_mut().for_each(|ids| ids.sort_by_key(|&id| self.node(id).span()));
             index
         });
-        index.get(name).into_iter().flatten().map(|&id| self.node(id))
+        let ids = index.get(name).map_or(&[][..], Vec::as_slice);
+        ids[ids.partition_point(|&id| self.node(id).span().start < offset)..].iter().map(|&id| self.node(id))
     }
 
     /// Every import, in any scope.
@@ -298,12 +305,12 @@ impl<'p> Node<'p> {
         })
     }
 
-    /// The reads of the variable that this expression is assigned to.
+    /// The later reads of the variable that this expression is assigned to.
     pub fn reads_of_target(self) -> impl Iterator<Item = Self> {
         let name = if let Parent::Name(name) = self.role() { self.module.slice(name) } else { "" };
         let scope = self.module.scope_of(self.block(), name);
         self.module
-            .mentions(name)
+            .mentions_from(name, self.span().end)
             .filter(move |it| it.owner().is_some() || it.module.scope_of(it.block(), name) == scope)
     }
 

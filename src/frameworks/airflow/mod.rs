@@ -200,7 +200,8 @@ impl<'p> Dates<'_, 'p> {
 }
 
 fn misplaced<'p>(passed: Node<'p>, default_args: &Dict<'p>, arguments: &Arguments<'p>) -> Vec<Misplaced> {
-    let uses: Vec<_> = passed.last_name().into_iter().flat_map(|name| passed.module.mentions(name)).collect();
+    let uses: Vec<_> =
+        passed.last_name().into_iter().flat_map(|name| passed.module.mentions(name)).take(200).collect();
     let is_splatted = |it: &Node<'p>| {
         it.parent().is_some_and(|call| {
             call.arguments()

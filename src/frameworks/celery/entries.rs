@@ -2,6 +2,8 @@
 //!
 //! A dict is an entry if it reaches a beat setting; or has a `task` and a plausible `schedule`; or sits beside one that does.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::{Setting, Write};
@@ -32,8 +34,14 @@ pub(super) fn survey<'p>(cx: &mut Context<'p>, writes: &[Write<'p>]) {
     gatherer.members.sort_by_key(|member| member.value.span());
     gatherer.members.into_iter().for_each(|member| found.add(cx, member, true));
 
+    // Code that reads a schedule by its key can turn a cron line into a schedule itself.
+    let takes_lines = LazyCell::new(|| {
+        ["[\"schedule\"]", "['schedule']", "(\"schedule\"", "('schedule'"]
+            .iter()
+            .any(|read| module.contains(read))
+    });
     for dict in module.nodes().filter(|&node| tables::is_dict(node)) {
-        if !found.seen.contains(&dict) && looks_like_entry(cx, dict) {
+        if !found.seen.contains(&dict) && looks_like_entry(cx, dict, || *takes_lines) {
             neighbours(dict).into_iter().for_each(|member| found.add(cx, member, false));
         }
     }
@@ -46,25 +54,18 @@ fn value_under<'p>(dict: Node<'p>, key: &str) -> Option<Node<'p>> {
         .map(|member| member.value)
 }
 
-fn looks_like_entry<'p>(cx: &mut Context<'p>, dict: Node<'p>) -> bool {
+fn looks_like_entry<'p>(cx: &mut Context<'p>, dict: Node<'p>, takes_lines: impl Fn() -> bool) -> bool {
     let Some(schedule) = value_under(dict, "task").and_then(|_| value_under(dict, "schedule")) else {
         return false;
     };
     let value = cx.eval.value(schedule);
     match value.text() {
-        // Code that reads the line by its key turns it into a schedule itself.
-        Some(line) => Grammar::newest(Dialect::Cron).read_line(line).is_ok() && !reads_schedule_key(cx),
+        Some(line) => Grammar::newest(Dialect::Cron).read_line(line).is_ok() && !takes_lines(),
         None => {
             value.seconds().is_some()
                 || matches!(&value, Value::Object(class, _) if schedules::class_name(class).is_some())
         }
     }
-}
-
-fn reads_schedule_key(cx: &Context) -> bool {
-    ["[\"schedule\"]", "['schedule']", "(\"schedule\"", "('schedule'"]
-        .iter()
-        .any(|read| cx.module.contains(read))
 }
 
 /// `dict` under the key that it has, and the entries beside it.

@@ -5,7 +5,7 @@ use std::path::Path;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::app::{self, App, REWORKED_SETTINGS};
+use super::app::{self, REWORKED_SETTINGS};
 use super::settings::{Holder, Setting, Write};
 use super::tables::{self, Gatherer};
 use crate::frameworks::Context;
@@ -43,32 +43,29 @@ fn lose(cx: &mut Context, write: &Write, loss: Loss) {
 }
 
 fn holds_entries<'p>(cx: &mut Context<'p>, table: Node<'p>) -> bool {
+    let is_entry = |cx: &mut Context<'p>, value| matches!(cx.eval.value(value), Value::Dict(keys) if keys.get("task").is_some());
+    if tables::listed(table).iter().any(|member| is_entry(cx, member.value)) {
+        return true;
+    }
     let mut gatherer = Gatherer::default();
     gatherer.contents(cx, table);
-    let mut entries: Vec<_> = gatherer.members.iter().map(|member| member.value).collect();
-    if entries.is_empty()
-        && let Value::Dict(imported) = cx.eval.value(table)
-    {
-        entries.extend(imported.items.iter().map(|item| item.value));
-    }
-    entries
-        .into_iter()
-        .any(|entry| matches!(cx.eval.value(entry), Value::Dict(keys) if keys.get("task").is_some()))
+    gatherer.members.iter().any(|member| is_entry(cx, member.value))
+        || matches!(cx.eval.value(table), Value::Dict(imported) if imported.items.iter().any(|item| is_entry(cx, item.value)))
 }
 
 /// Whether the later value may be built from the earlier one.
 fn is_read_between(earlier: &Write, later: &Write) -> bool {
-    let between = earlier.value.span().end..later.value.span().end;
-    let module = later.value.module;
-    let is_named_again =
+    let (module, end) = (later.value.module, later.value.span().end);
+    let between = module.source.text.get(earlier.value.span().end as usize..end as usize).unwrap_or_default();
+    let is_read_by_key = ['"', '\''].iter().any(|quote| {
+        between.matches(&format!("{quote}{}{quote}", later.name)).count()
+            > usize::from(later.place().text().starts_with(*quote))
+    });
+    let mut mentions =
+        module.mentions_from(later.name, earlier.value.span().end).take_while(|it| it.span().start < end);
+    let shares_a_variable =
         matches!(earlier.value.kind(), Kind::Name) && later.value.text().contains(earlier.value.text());
-    let by_key = module.source.text[between.start as usize..between.end as usize]
-        .matches(&format!("{}\"", later.name))
-        .count()
-        > 1;
-    is_named_again
-        || by_key
-        || module.mentions(later.name).any(|it| between.contains(&it.span().start) && is_read(it))
+    shares_a_variable || is_read_by_key || mentions.any(is_read)
 }
 
 /// Not a store into it, nor a method that only adds to it.
@@ -99,7 +96,9 @@ fn loss<'p>(cx: &mut Context<'p>, write: &Write<'p>) -> Option<Loss> {
     let settings_win = app.namespace.is_some() && newest < REWORKED_SETTINGS;
     let loss = match (is_readable, is_on_conf) {
         (false, true) => {
-            return Some(Loss::Unread { instead: "beat_schedule".into(), app: app_place(cx, &app, write)? });
+            // An app that loads no settings reads nothing but its `conf`.
+            let app = app.configured_at.clone().or_else(|| app.loads_nothing.then(|| write.place()))?;
+            return Some(Loss::Unread { instead: "beat_schedule".into(), app });
         }
         (false, false) => {
             let is_upper =
@@ -123,12 +122,6 @@ fn loss<'p>(cx: &mut Context<'p>, write: &Write<'p>) -> Option<Loss> {
     let key = (root.to_path_buf(), write.name.to_owned());
     (!cx.workspace.celery.reads.get(&key, || project_reads(&cx.workspace.project, &root, write.name)))
         .then_some(loss)
-}
-
-/// Where the app is configured, or else the write itself if the app's own module shows that it loads nothing.
-fn app_place(cx: &Context, app: &App, write: &Write) -> Option<crate::source::Place> {
-    let is_own = app.module.as_ref() == Some(&cx.module.source.path) && !cx.module.contains("config_from_");
-    app.configured_at.clone().or_else(|| is_own.then(|| write.place()))
 }
 
 fn project_reads(project: &Project, root: &Path, name: &str) -> bool {

@@ -64,8 +64,10 @@ fn columns<'p>(cx: &mut Context<'p>, call: Node<'p>) -> Arguments<'p> {
         columns.keywords.is_open |= defaults.is_open;
     }
     // A row may be filled in after it is made, and a lookup such as `hour__in` is no column.
-    let is_filled_in =
-        call.reads_of_target().any(|row| row.parent().is_some_and(|column| column.stored().is_some()));
+    let is_filled_in = call
+        .reads_of_target()
+        .take(100)
+        .any(|row| row.parent().is_some_and(|column| column.stored().is_some()));
     let lookups = columns
         .keywords
         .items

@@ -88,6 +88,8 @@ pub(super) fn sole_item(node: Node) -> Option<Node> {
 pub(super) struct Gatherer<'p> {
     pub members: Vec<Member<'p>>,
     seen: FxHashSet<Node<'p>>,
+    /// The names that have been followed, each by its first assignment.
+    followed: FxHashSet<Node<'p>>,
     pending: Vec<Node<'p>>,
 }
 
@@ -131,8 +133,7 @@ impl<'p> Gatherer<'p> {
                 self.pending.extend([node.to(*a), node.to(*b)]);
             }
             Kind::Name => {
-                // Every read of a name leads to the same assignments, so the first of them stands for the name.
-                if let Some(first) = node.assignments().next().filter(|first| !self.seen.contains(first)) {
+                if let Some(first) = node.assignments().next().filter(|&first| self.followed.insert(first)) {
                     first.reads_of_target().for_each(|read| self.add_through(read));
                     self.pending.extend(node.assignments().collect::<Vec<_>>().into_iter().rev());
                 }

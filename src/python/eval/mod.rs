@@ -213,8 +213,9 @@ impl<'p> Evaluator<'p> {
     }
 
     fn dict(&mut self, node: Node<'p>, pairs: &[(Option<ExprId>, ExprId)]) -> Value<'p> {
-        let mut dict = Dict::default();
-        for &(key, value) in pairs {
+        let skipped = pairs.len().saturating_sub(MAX_ITEMS);
+        let mut dict = Dict { items: Vec::with_capacity(pairs.len() - skipped), is_open: skipped > 0 };
+        for &(key, value) in &pairs[skipped..] {
             let value = node.to(value);
             let Some(key) = key.map(|key| node.to(key)) else {
                 let spread = self.value(value);

@@ -109,7 +109,7 @@ impl<'p> Evaluator<'p> {
         if all.is_empty() && stars.is_empty() {
             return None;
         }
-        if module.rebound_elsewhere.iter().any(|&other| module.slice(other) == name) {
+        if module.rebound_elsewhere.contains(name) {
             return Some(read.unknown(Reason::Rebound));
         }
         let earlier = |bindings: &'p [Binding]| {

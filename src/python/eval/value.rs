@@ -114,7 +114,7 @@ impl<'p> Value<'p> {
             Self::Text(text) => Some(!text.is_empty()),
             Self::Duration(duration) => Some(!duration.is_zero()),
             Self::Sequence(_, items) => Some(!items.is_empty()),
-            Self::Dict(dict) if !dict.is_open => Some(!dict.items.is_empty()),
+            Self::Dict(dict) if !dict.is_open || !dict.items.is_empty() => Some(!dict.items.is_empty()),
             _ => self.float().map(|number| number != 0.0),
         }
     }

@@ -36,7 +36,7 @@ impl Module {
             bindings: Vec::new(),
             star_imports: Vec::new(),
             definitions: Vec::new(),
-            rebound_elsewhere: Vec::new(),
+            rebound_elsewhere: Default::default(),
             mentions: OnceLock::new(),
         }
     }

@@ -12,7 +12,13 @@ use crate::source::Span;
 impl Lowering {
     pub(super) fn suite(&mut self, statements: &[Stmt]) {
         let block = self.block;
-        self.deeper(1, |this| statements.iter().for_each(|statement| this.statement(statement)));
+        self.deeper(1, |this| {
+            // Each early exit nests what follows it. Starting afresh now and then keeps a long run of them shallow.
+            for run in statements.chunks(200) {
+                this.block = block;
+                run.iter().for_each(|statement| this.statement(statement));
+            }
+        });
         self.block = block;
     }
 
@@ -44,7 +50,7 @@ impl Lowering {
             Stmt::Import(it) => it.names.iter().for_each(|alias| self.import(alias, whole.end)),
             Stmt::ImportFrom(it) => it.names.iter().for_each(|alias| self.import_from(it, alias, whole.end)),
             Stmt::Global(ast::StmtGlobal { names, .. }) | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
-                self.module.rebound_elsewhere.extend(names.iter().map(span));
+                self.module.rebound_elsewhere.extend(names.iter().map(|name| name.as_str().into()));
             }
             Stmt::FunctionDef(it) => self.function(it),
             Stmt::ClassDef(it) => self.class(it),

@@ -27,6 +27,7 @@ pub(super) struct App {
     pub configured_at: Option<Place>,
     /// Whether it loads settings, and all of them are in view.
     is_readable: bool,
+    pub loads_nothing: bool,
     /// With its closing underscore.
     pub namespace: Option<String>,
     pub zone: Zone,
@@ -62,6 +63,7 @@ impl App {
             module: None,
             configured_at: None,
             is_readable: false,
+            loads_nothing: false,
             namespace: None,
             zone: Zone::Default,
             zone_name: None,
@@ -167,6 +169,7 @@ fn read<'p>(cx: &mut Context<'p>) -> App {
         module: Some(module.source.path.clone()),
         configured_at: source.configured_at.clone(),
         is_readable: source.is_readable() && source.configured_at.is_some(),
+        loads_nothing: source.is_readable() && source.configured_at.is_none(),
         namespace: source.namespace.clone(),
         autodiscovery: module.calls_named(&["autodiscover_tasks"]).first().map(|call| call.place()),
         ..App::out_of_view()

@@ -14,6 +14,9 @@ use crate::project::{module_path, module_stem};
 use crate::python::{Loader, Module, Value};
 use crate::spelling::nearest;
 
+/// How many of a module's tasks a misspelled name is compared with.
+const MAX_SUGGESTIONS: usize = 200;
+
 /// Looks for each pending task among `jobs`, each of which comes with the folder that it is seen from.
 ///
 /// The names share one pass over each neighbourhood. Only a name that then seems missing costs a pass over its
@@ -134,7 +137,13 @@ impl<'a> Judge<'a> {
             .or_insert_with(|| registered_names(&mut cx, prefix))
             .as_ref()?;
         let near = || {
-            nearest(function, names.iter().filter_map(|name| name.strip_prefix(prefix)?.strip_prefix('.')))
+            nearest(
+                function,
+                names
+                    .iter()
+                    .take(MAX_SUGGESTIONS)
+                    .filter_map(|name| name.strip_prefix(prefix)?.strip_prefix('.')),
+            )
         };
         let Some(found) = cx.eval.export(module, function, module.top()) else {
             return Some(Missing {
