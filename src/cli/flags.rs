@@ -9,8 +9,11 @@ use jiff::civil::{DateTime, Time};
 use jiff::tz::TimeZone;
 use path_clean::PathClean;
 
+use super::django_db::DjangoDb;
 use crate::config::{Configs, Flags};
-use crate::engine::Request;
+use crate::database::Tables;
+use crate::engine::{Request, Survey};
+use crate::project::Overlay;
 use crate::rules;
 
 /// How the schedulers are set up, where the source does not say.
@@ -96,18 +99,40 @@ pub struct Setup {
     /// Absolute.
     pub paths: Vec<PathBuf>,
     pub configs: Configs,
+    pub tables: Option<Tables>,
+    /// The current folder stands in for paths that were not given.
+    has_default_path: bool,
 }
 
 impl Setup {
     pub fn new(paths: &[PathBuf], flags: Flags) -> Result<Self> {
         let cwd = std::env::current_dir().context("cannot find the current folder")?;
         let configs = Configs::new(flags, rules::known(), &cwd)?;
-        let paths = if paths.is_empty() {
+        let has_default_path = paths.is_empty();
+        let paths = if has_default_path {
             vec![cwd.clone()]
         } else {
             paths.iter().map(|path| cwd.join(path).clean()).collect()
         };
-        Ok(Self { cwd, paths, configs })
+        Ok(Self { cwd, paths, configs, tables: None, has_default_path })
+    }
+
+    /// Reads the database, if one is named. Files are then read only if paths were given.
+    pub fn with_database(mut self, flag: &DjangoDb) -> Result<Self> {
+        self.tables = flag.read()?;
+        if self.tables.is_some() && self.has_default_path {
+            self.paths.clear();
+        }
+        Ok(self)
+    }
+
+    /// Of the files and the database.
+    pub fn survey(&self, overlay: Overlay) -> Result<Survey> {
+        let mut survey = self.request().survey(overlay)?;
+        if let Some(tables) = &self.tables {
+            self.request().add_database(&mut survey, tables)?;
+        }
+        Ok(survey)
     }
 
     pub fn absolute(&self, path: &Path) -> PathBuf {

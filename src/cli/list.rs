@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
+use super::django_db::DjangoDb;
 use super::flags::{Schedulers, Scope, Setup};
 use super::{Status, output};
 use crate::engine::{Linter, Survey};
@@ -30,6 +31,8 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
     count: Option<u32>,
     #[command(flatten)]
+    database: DjangoDb,
+    #[command(flatten)]
     schedulers: Schedulers,
     #[command(flatten)]
     scope: Scope,
@@ -46,7 +49,8 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let setup = Setup::new(&arguments.paths, arguments.schedulers.flags(&arguments.scope))?;
-    let survey = setup.request().survey(Overlay::new())?;
+    let setup = setup.with_database(&arguments.database)?;
+    let survey = setup.survey(Overlay::new())?;
     let clock = arguments.schedulers.clock();
     let count =
         arguments.count.unwrap_or(if arguments.output_format == Format::Table { 1 } else { 5 }) as usize;

@@ -3,9 +3,11 @@
 mod check;
 mod convert;
 mod diff;
+mod django_db;
 mod explain;
 mod flags;
 mod list;
+mod migrate;
 mod output;
 mod rule;
 mod text;
@@ -35,6 +37,7 @@ enum Command {
     Diff(diff::Arguments),
     Explain(explain::Arguments),
     Convert(convert::Arguments),
+    Migrate(migrate::Arguments),
     Rule(rule::Arguments),
     /// Print a completion script for a shell
     #[command(
@@ -53,11 +56,12 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let status = run(cli.command.unwrap_or(Command::Check(cli.check))).unwrap_or_else(|error| {
-        output::error(&format!("{error:#}"));
-        Status::Failed
-    });
+    let cli = django_db::refuse_stray_url().map(|()| Cli::parse());
+    let status =
+        cli.and_then(|cli| run(cli.command.unwrap_or(Command::Check(cli.check)))).unwrap_or_else(|error| {
+            output::error(&format!("{error:#}"));
+            Status::Failed
+        });
     ExitCode::from(status as u8)
 }
 
@@ -71,6 +75,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Rule(arguments) => rule::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,6 +1,7 @@
 //! The phases of a run, in order: find and screen files, survey them, then judge what was found.
 
 mod lint;
+mod stored;
 mod survey;
 
 pub use self::lint::{Linted, Linter};

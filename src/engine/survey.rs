@@ -61,12 +61,12 @@ impl Request<'_> {
         self.add(&mut survey, settings)?;
         survey.files.sort_by(|a, b| a.path().cmp(&b.path()));
         survey.unreadable.sort_by(|a, b| a.path.cmp(&b.path));
-        let jobs = survey.files.iter_mut().filter_map(|file| {
+        let tasks = survey.files.iter_mut().filter_map(|file| {
             let Inventory { source: Some(source), jobs, .. } = &mut file.inventory else { return None };
             let (folder, config) = (source.folder(), &*file.config);
-            Some(jobs.iter_mut().map(move |job| (job, folder, config)))
+            Some(jobs.iter_mut().filter_map(move |job| Some((job.task.as_mut()?, folder, config))))
         });
-        frameworks::link_tasks(&survey.workspace, jobs.flatten());
+        frameworks::link_tasks(&survey.workspace, tasks.flatten());
         Ok(survey)
     }
 

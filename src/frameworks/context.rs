@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{FRAMEWORKS, Workspace, celery};
-use crate::config::{Allowed, Config};
+use crate::config::Config;
 use crate::model::{Inventory, Job, Library, Schedule, Surroundings, Timing, Written, Zone};
 use crate::python::{Definition, Evaluator, Found, Kind, Module, Node, Operator, Value};
 use crate::schedule::{Dialect, Input};
@@ -57,15 +57,8 @@ impl<'p> Context<'p> {
     }
 
     pub fn library(&mut self, dialect: Dialect) -> Library {
-        *self.libraries.entry(dialect).or_insert_with(|| {
-            let folder = self.module.source.folder();
-            let project = &self.workspace.project;
-            let pinned =
-                || self.workspace.versions.allowed(&project.files, dialect, folder, &project.root(folder));
-            let Allowed { oldest, newest } =
-                self.config.targets.get(dialect).or_else(pinned).unwrap_or(Allowed::any(dialect));
-            Library { dialect, oldest, newest }
-        })
+        let folder = self.module.source.folder();
+        *self.libraries.entry(dialect).or_insert_with(|| self.workspace.library(dialect, folder, self.config))
     }
 
     /// The library, unless the project is on a major version that behaves otherwise and is not modelled.

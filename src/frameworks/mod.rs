@@ -10,13 +10,15 @@ mod kailash;
 mod screen;
 mod signature;
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
-pub use self::celery::{link_tasks, rows};
+pub use self::celery::{is_foreign_task, link_tasks, rows};
 use self::context::Context;
 pub use self::screen::Screen;
-use crate::config::{Config, Versions};
-use crate::model::{self, Detail, Inventory, Job, Schedule};
+use crate::config::{Allowed, Config, Versions};
+use crate::model::{self, Detail, Inventory, Job, Library, Schedule};
 use crate::project::{Files, Project};
 use crate::python::{self, Implied, Module, Node, Value};
 use crate::schedule::Dialect;
@@ -54,6 +56,15 @@ impl Workspace {
     /// For code that was cut out of its file, and so has neither imports nor a project.
     pub fn detached(implied: Implied) -> Self {
         Self { implied, ..Self::new(Project::new(Files::none(), Vec::new())) }
+    }
+
+    /// The versions of a scheduler that the code in `folder` may run with.
+    pub fn library(&self, dialect: Dialect, folder: &Path, config: &Config) -> Library {
+        let pinned =
+            || self.versions.allowed(&self.project.files, dialect, folder, &self.project.root(folder));
+        let Allowed { oldest, newest } =
+            config.targets.get(dialect).or_else(pinned).unwrap_or(Allowed::any(dialect));
+        Library { dialect, oldest, newest }
     }
 
     /// The jobs that `module` defines. Other files are read as far as those jobs need them.

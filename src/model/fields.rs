@@ -1,6 +1,7 @@
 //! The fields of a cron-like schedule: how each was written, and how the library reads it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::schedule::{Cron, Fault, FaultKind, Field, Grammar, Input, Reading, Step, Values};
 use crate::source::{Place, Span};
@@ -91,12 +92,13 @@ pub struct Fields {
     pub grammar: Grammar,
     /// Arguments that are not in view may give the fields that seem omitted.
     pub is_open: bool,
-    slots: Box<[Slot; 6]>,
+    /// Shared, as many rows of a database may have one schedule.
+    slots: Arc<[Slot; 6]>,
 }
 
 impl Fields {
     pub fn new(grammar: Grammar, given: impl IntoIterator<Item = (Field, Given)>, is_open: bool) -> Self {
-        let mut slots = Box::new(Field::ALL.map(|field| Slot { field, given: None, reading: None }));
+        let mut slots = Field::ALL.map(|field| Slot { field, given: None, reading: None });
         given.into_iter().for_each(|(field, given)| slots[field as usize].given = Some(given));
         let present: Vec<_> =
             slots.iter().filter(|slot| slot.given.is_some()).map(|slot| slot.field).collect();
@@ -107,7 +109,7 @@ impl Fields {
                 None => Some(grammar.read(slot.field, &grammar.omitted(slot.field, &present))),
             };
         }
-        Self { grammar, is_open, slots }
+        Self { grammar, is_open, slots: Arc::new(slots) }
     }
 
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {

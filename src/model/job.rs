@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-use super::{Dag, Library, Schedule, Timing, Written};
+use super::{Dag, Library, RowFault, Schedule, Timing, Written};
 use crate::source::Place;
 
 #[derive(Clone, Debug)]
@@ -126,7 +126,7 @@ pub enum Detail {
     Dag(Box<Dag>),
     Trigger(Trigger),
     /// A `PeriodicTask`, in a database or made in code.
-    Row,
+    Row(Vec<RowFault>),
 }
 
 /// A dict of a Celery beat schedule.
@@ -236,6 +236,10 @@ impl Job {
         if let Detail::Entry(entry) = &self.detail { Some(entry) } else { None }
     }
 
+    pub fn row_faults(&self) -> &[RowFault] {
+        if let Detail::Row(faults) = &self.detail { faults } else { &[] }
+    }
+
     pub fn dag(&self) -> Option<&Dag> {
         if let Detail::Dag(dag) = &self.detail { Some(dag) } else { None }
     }
@@ -282,7 +286,7 @@ impl Job {
                     (after.duration_since(start).as_nanos().div_euclid(every.as_nanos()) + 1).max(0);
                 let first =
                     Timestamp::from_nanosecond(start.as_nanosecond() + skipped * every.as_nanos()).ok();
-                let first = first.filter(|_| skipped == 0 || !matches!(self.detail, Detail::Row));
+                let first = first.filter(|_| skipped == 0 || !matches!(self.detail, Detail::Row(_)));
                 let times = std::iter::successors(first, move |time| time.checked_add(every).ok());
                 Box::new(times.map(move |time| time.to_zoned_datetime(zone.clone())))
             }

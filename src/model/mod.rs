@@ -5,6 +5,7 @@ mod fields;
 mod finding;
 mod inventory;
 mod job;
+mod row;
 mod schedule;
 
 pub use dag::{Dag, Misplaced, Start};
@@ -15,4 +16,5 @@ pub use job::{
     Detail, Entry, Job, Key, KeyValue, Miss, Missing, Replaces, Scheduler, Surroundings, Task, TaskStatus,
     Trigger, Zone,
 };
+pub use row::{RowEffect, RowFault};
 pub use schedule::{Form, Library, Refusal, Refused, Schedule, Splat, Timing};

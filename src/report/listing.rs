@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use serde::Serialize;
 
 use super::text::{self, relative};
@@ -42,6 +42,14 @@ pub fn rfc3339(time: &ZonedDateTime) -> String {
 
 pub fn short_time(time: &ZonedDateTime) -> String {
     time.strftime(if time.second() == 0 { "%a %Y-%m-%d %H:%M" } else { "%a %Y-%m-%d %H:%M:%S" }).to_string()
+}
+
+/// A whole number, if it is one.
+pub fn seconds(duration: SignedDuration) -> Option<serde_json::Number> {
+    match duration.subsec_nanos() {
+        0 => Some(duration.as_secs().into()),
+        _ => serde_json::Number::from_f64(duration.as_micros() as f64 / 1e6),
+    }
 }
 
 fn serialize_runs<S: serde::Serializer>(runs: &[ZonedDateTime], serializer: S) -> Result<S::Ok, S::Error> {
@@ -88,11 +96,7 @@ impl Listed {
                 format!("{} ({remarks})", timing.describe())
             },
             next_runs,
-            interval_seconds: match timing {
-                Timing::Interval(every) if every.subsec_nanos() == 0 => Some(every.as_secs().into()),
-                Timing::Interval(every) => serde_json::Number::from_f64(every.as_secs_f64()),
-                _ => None,
-            },
+            interval_seconds: if let Timing::Interval(every) = timing { seconds(every) } else { None },
             first_run: timetable.and_then(|timetable| timetable.runs(from).next()).as_ref().map(rfc3339),
             unresolved: if let Timing::Unknown(why) = timing { Some(why) } else { None },
             default_of,

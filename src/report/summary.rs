@@ -9,6 +9,8 @@ use crate::model::{Finding, Safety, Severity};
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Summary {
     pub files: usize,
+    #[serde(skip)]
+    pub has_database: bool,
     pub jobs: usize,
     /// Jobs whose schedule cannot be known from the source.
     pub unresolved: usize,
@@ -26,8 +28,12 @@ pub fn closing_line(findings: &[Finding], summary: &Summary) -> String {
         (number > 0).then(|| count(number, wording::severity(severity)))
     });
     let found = if findings.is_empty() { "no problems".to_owned() } else { found.join(", ") };
-    let mut line =
-        format!("Found {found} in {} ({}).", count(summary.files, "file"), count(summary.jobs, "job"));
+    let checked = match (summary.files, summary.has_database) {
+        (0, true) => "the database".to_owned(),
+        (files, true) => count(files, "file") + " and the database",
+        (files, false) => count(files, "file"),
+    };
+    let mut line = format!("Found {found} in {checked} ({}).", count(summary.jobs, "job"));
 
     let by_safety = findings.iter().filter_map(|finding| finding.fixes.iter().map(|fix| fix.safety).min());
     let fixable = |safety| by_safety.clone().filter(|&safest| safest == safety).count();

@@ -117,6 +117,11 @@ impl<'a> Findings<'a> {
                 finding.fixes.iter_mut().for_each(|fix| fix.safety = Safety::Manual);
                 finding.help("editing an applied migration leaves the stored row as it was: make the change in a new one");
             }
+            // Beat never loads a disabled row.
+            if job.is_some_and(|job| job.place.is_none() && !job.enabled) {
+                finding.severity = Severity::Note;
+                finding.message.insert_str(0, "once enabled, ");
+            }
             self.done.push(finding);
         }
     }

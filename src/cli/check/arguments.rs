@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use crate::cli::django_db::DjangoDb;
 use crate::cli::flags::{Schedulers, Scope};
 use crate::config::{FailOn, Flags};
 use crate::report::Format;
@@ -49,6 +50,8 @@ pub struct Arguments {
     /// Do not run these rules
     #[arg(long, value_name = "RULES", value_delimiter = ',', help_heading = "Rules")]
     ignore: Vec<String>,
+    #[command(flatten)]
+    pub(super) database: DjangoDb,
     #[command(flatten)]
     pub(super) schedulers: Schedulers,
     #[command(flatten)]

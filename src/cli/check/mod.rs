@@ -13,7 +13,7 @@ use jiff::tz::TimeZone;
 pub use self::arguments::Arguments;
 use super::flags::Setup;
 use super::{Status, output};
-use crate::accepted::Baseline;
+use crate::accepted::{Baseline, DATABASE};
 use crate::engine::{Linted, Linter, Survey};
 use crate::project::Overlay;
 use crate::report::text::{printable, relative};
@@ -56,7 +56,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 
 impl<'a> Check<'a> {
     fn new(arguments: &'a Arguments) -> Result<Self> {
-        let mut setup = Setup::new(&arguments.paths, arguments.flags())?;
+        let mut setup =
+            Setup::new(&arguments.paths, arguments.flags())?.with_database(&arguments.database)?;
         let mut overlay = Overlay::new();
         let is_dash = |path: &PathBuf| path.as_os_str() == "-";
         let reads_stdin = arguments.stdin_filename.is_some() || arguments.paths.iter().any(is_dash);
@@ -74,18 +75,18 @@ impl<'a> Check<'a> {
         }
         let mut linter =
             Linter::new(arguments.schedulers.clock()(&TimeZone::UTC), arguments.write_baseline.is_none());
-        linter.load_baseline(&*setup.configs.for_path(&setup.paths[0])?)?;
+        linter.load_baseline(&*setup.configs.for_path(setup.paths.first().unwrap_or(&setup.cwd))?)?;
         Ok(Self { arguments, setup, stdin, overlay, linter })
     }
 
     fn lint(&mut self) -> Result<(Survey, Vec<Linted>)> {
-        let survey = self.setup.request().survey(self.overlay.clone())?;
+        let survey = self.setup.survey(self.overlay.clone())?;
         let linted = self.linter.lint(&survey)?;
         Ok((survey, linted))
     }
 
     fn was_checked(&self, path: &Path) -> bool {
-        self.setup.request().covers(path)
+        if path == DATABASE { self.setup.tables.is_some() } else { self.setup.request().covers(path) }
     }
 
     fn name(&self, path: &Path) -> String {

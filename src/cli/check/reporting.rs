@@ -64,6 +64,7 @@ impl Check<'_> {
             .map(|baseline| baseline.stale(&baselined, &|path| self.was_checked(path)));
         Summary {
             files: survey.files_read,
+            has_database: self.setup.tables.is_some(),
             jobs: jobs.len(),
             unresolved: jobs.iter().filter(|job| matches!(job.timing(), Timing::Unknown(_))).count(),
             tasks_matched: jobs

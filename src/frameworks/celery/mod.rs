@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use self::app::App;
 use self::settings::Setting;
-pub use self::tasks::link_tasks;
+pub use self::tasks::{is_foreign_task, link_tasks};
 use super::screen::Word;
 use super::{Context, Framework};
 use crate::model::{Detail, Job, ZoneName};

@@ -158,7 +158,7 @@ fn periodic_task<'p>(cx: &mut Context<'p>, call: Node<'p>) {
         task: columns.get("task").and_then(|task| tasks::referred_to(cx, task)),
         enabled: entries::is_enabled(cx, &columns),
         is_one_off: columns.get("one_off").and_then(|it| cx.eval.value(it).truth()) == Some(true),
-        ..Job::new(Some(call.place()), library, schedules, Detail::Row)
+        ..Job::new(Some(call.place()), library, schedules, Detail::Row(Vec::new()))
     };
     super::add(cx, job, call);
 }

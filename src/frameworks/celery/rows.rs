@@ -16,9 +16,35 @@ const PERIODS: [(&str, i64); 7] = [
     ("microseconds", 1),
 ];
 
+/// Beat adds an interval to the last run, and Python's dates end with the year 9999.
+const LONGEST: i64 = 2_900_000 * 86_400_000_000;
+
+const SOLAR_EVENTS: [&str; 9] = [
+    "sunrise",
+    "sunset",
+    "solar_noon",
+    "dawn_civil",
+    "dawn_nautical",
+    "dawn_astronomical",
+    "dusk_civil",
+    "dusk_nautical",
+    "dusk_astronomical",
+];
+
+/// Why `solar` raises, as far as its arguments are known.
+pub fn solar_refusal(event: Option<&str>, latitude: Option<f64>, longitude: Option<f64>) -> Option<String> {
+    if latitude.is_some_and(|it| it.abs() > 90.0) || longitude.is_some_and(|it| it.abs() > 180.0) {
+        return Some("the latitude must be within 90 and the longitude within 180".into());
+    }
+    let event = event.filter(|event| !SOLAR_EVENTS.contains(event))?;
+    Some(format!("`{}` is not a solar event, such as `sunset`", excerpt(event)))
+}
+
 pub fn interval(place: Option<Place>, library: Library, every: i64, period: &str) -> Schedule {
-    let length =
-        PERIODS.iter().find(|(name, _)| *name == period).map(|(_, length)| every.checked_mul(*length));
+    let length = PERIODS
+        .iter()
+        .find(|(name, _)| *name == period)
+        .map(|(_, length)| every.checked_mul(*length).filter(|it| *it <= LONGEST));
     let schedule = match length {
         Some(Some(micros)) => {
             Schedule::new(place, library, Timing::Interval(SignedDuration::from_micros(micros)))

@@ -1,26 +1,14 @@
 //! What may stand as a Celery job's schedule.
 
+use super::rows;
 use crate::frameworks::Context;
 use crate::frameworks::signature::Signature;
 use crate::model::{Form, Refusal, Refused, Schedule, Timing};
 use crate::python::{Node, Value};
 use crate::schedule::{Dialect, Version};
-use crate::source::excerpt;
 
 const MODULES: [&str; 3] = ["celery.schedules.", "celery.task.schedules.", "celery.beat."];
 const FROM_STRING: Version = Version::new(5, 5);
-const SOLAR_EVENTS: [&str; 9] = [
-    "sunrise",
-    "sunset",
-    "solar_noon",
-    "dawn_civil",
-    "dawn_nautical",
-    "dawn_astronomical",
-    "dusk_civil",
-    "dusk_nautical",
-    "dusk_astronomical",
-];
-
 const CRONTAB: Signature = Signature {
     positional: &["minute", "hour", "day_of_week", "day_of_month", "month_of_year"],
     others: &["nowfun", "app"],
@@ -63,27 +51,12 @@ pub(super) fn construct<'p>(cx: &mut Context<'p>, callee: &Value<'p>, call: Node
         "schedule" => interval(cx, arguments.get(0, "run_every")?),
         "solar" => {
             let event = cx.eval.find(arguments.get(0, "event")?);
-            let mut is_beyond = |position, name, limit: f64| {
-                arguments
-                    .get(position, name)
-                    .and_then(|it| cx.eval.value(it).float())
-                    .is_some_and(|it| it.abs() > limit)
-            };
-            match event.value.text() {
-                _ if is_beyond(1, "lat", 90.0) || is_beyond(2, "lon", 180.0) => Schedule::invalid(
-                    place,
-                    library,
-                    "the latitude must be within 90 and the longitude within 180".into(),
-                ),
-                Some(name) if SOLAR_EVENTS.contains(&name) => {
-                    Schedule::new(place, library, Timing::Solar(name.into()))
-                }
-                Some(name) => Schedule::invalid(
-                    place,
-                    library,
-                    format!("`{}` is not a solar event, such as `sunset`", excerpt(name)),
-                ),
-                None => Schedule::new(place, library, Timing::Unknown(event.why_unknown())),
+            let mut degrees = |position, name| cx.eval.value(arguments.get(position, name)?).float();
+            let name = event.value.text();
+            match (rows::solar_refusal(name, degrees(1, "lat"), degrees(2, "lon")), name) {
+                (Some(why), _) => Schedule::invalid(place, library, why),
+                (None, Some(name)) => Schedule::new(place, library, Timing::Solar(name.into())),
+                (None, None) => Schedule::new(place, library, Timing::Unknown(event.why_unknown())),
             }
         }
         _ => return None,

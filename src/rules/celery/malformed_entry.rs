@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     summary: "An entry that beat cannot load as it is written.",
     manual: include_str!("malformed_entry.md"),
     on_by_default: true,
-    checks: &[Check::File(check_settings), Check::Job(check_entry)],
+    checks: &[Check::File(check_settings), Check::Job(check_entry), Check::Job(check_row)],
 };
 
 const COMMON_KEYS: &[&str] =
@@ -35,6 +35,13 @@ fn check_settings(inventory: &Inventory, findings: &mut Findings) {
         if let Loss::Tuple(tuple) = &setting.loss {
             stray_comma(findings, tuple, "beat crashes at start", "the schedule");
         }
+    }
+}
+
+fn check_row(job: &Job, findings: &mut Findings) {
+    for fault in job.row_faults() {
+        let severity = if fault.effect.stops_the_task() { Severity::Error } else { Severity::Warning };
+        findings.report(severity, None, fault.describe()).subject = fault.column.to_owned();
     }
 }
 

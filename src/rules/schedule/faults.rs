@@ -1,7 +1,7 @@
 //! The faults that a dialect's parser returned, ready for the rule that each belongs to.
 
 use super::positional_arguments;
-use crate::model::{Finding, Fix, Form, Passed, Safety, Schedule, Severity, Slot, Written};
+use crate::model::{Finding, Fix, Form, Passed, RowEffect, Safety, Schedule, Severity, Slot, Written};
 use crate::rules::{Findings, rewrite};
 use crate::schedule::{Cron, Dialect, Fault, FaultKind, Field};
 
@@ -92,8 +92,8 @@ pub fn to_run(cron: Option<Cron>) -> String {
 pub fn consequence(schedule: &Schedule, findings: &Findings) -> String {
     let in_handler = findings.job.is_some_and(|job| job.surroundings.in_handler);
     match schedule.library.dialect {
-        Dialect::Celery if schedule.form == Form::Row && crashes_beat(schedule) => "this row crashes beat, so no job runs".into(),
-        Dialect::Celery if schedule.form == Form::Row => "django-celery-beat drops this task without a log line".into(),
+        Dialect::Celery if schedule.form == Form::Row && crashes_beat(schedule) => RowEffect::Crash.describe().into(),
+        Dialect::Celery if schedule.form == Form::Row => RowEffect::Dropped.describe().into(),
         Dialect::Celery if in_handler => "this raises inside a signal handler, where Celery swallows the error, so this job and those added after it are lost".into(),
         Dialect::Airflow => "Airflow fails to load this DAG".into(),
         Dialect::Cron => "cron refuses this".into(),
@@ -104,9 +104,21 @@ pub fn consequence(schedule: &Schedule, findings: &Findings) -> String {
 /// The database scheduler catches `ValueError` alone, which is not what a bad period or a missing number raises.
 fn crashes_beat(schedule: &Schedule) -> bool {
     let Some(fields) = &schedule.fields else { return true };
-    let mut pieces =
-        fields.given().filter_map(|(_, given)| given.written.text()).flat_map(|text| text.split(','));
-    pieces.any(|piece| {
-        piece.is_empty() || piece.starts_with('-') || piece.ends_with('/') && piece.contains(['*', '-'])
+    // Celery reads the fields in this order, and the first piece that it refuses decides.
+    let refused = [Field::Hour, Field::Minute, Field::Weekday, Field::Day, Field::Month]
+        .into_iter()
+        .find_map(|field| {
+            let mut pieces = fields[field].given.as_ref()?.written.text()?.split(',');
+            pieces.find(|&piece| fields.grammar.read(field, &piece.into()).values.is_none())
+        });
+    let is_word = |it: char| it.is_alphanumeric() || it == '_';
+    let is_range = |text: &str| {
+        text.split_once('-')
+            .is_some_and(|(from, to)| [from, to].iter().all(|it| !it.is_empty() && it.chars().all(is_word)))
+    };
+    let lacks_step =
+        |(over, step): (&str, &str)| (over == "*" || is_range(over)) && !step.starts_with(is_word);
+    refused.is_some_and(|piece| {
+        piece.is_empty() || piece.starts_with('-') || piece.split_once('/').is_some_and(lacks_step)
     })
 }

@@ -23,18 +23,22 @@ fn check(inventory: &Inventory, findings: &mut Findings) {
         let is_celery = zone.library.dialect == Dialect::Celery;
         let effect = if is_celery { "beat crashes at start" } else { "this raises an error" };
         let finding = match fault {
-            ZoneFault::WrongCase(right) if is_celery && zone.library.oldest >= EXACT_CASE => findings
-                .report_value(
-                    Severity::Error,
-                    &zone.written,
-                    format!("{effect}: `{name}` has the wrong letter case"),
-                )
-                .fix(rewrite::replace_value(
-                    format!("to name it `{right}`"),
-                    Safety::Unsafe,
-                    &zone.written,
-                    &right,
-                )),
+            ZoneFault::WrongCase(right)
+                if is_celery && (zone.library.oldest >= EXACT_CASE || zone.job.is_some()) =>
+            {
+                findings
+                    .report_value(
+                        Severity::Error,
+                        &zone.written,
+                        format!("{effect}: `{name}` has the wrong letter case"),
+                    )
+                    .fix(rewrite::replace_value(
+                        format!("to name it `{right}`"),
+                        Safety::Unsafe,
+                        &zone.written,
+                        &right,
+                    ))
+            }
             ZoneFault::WrongCase(_) => continue,
             ZoneFault::Unknown { near } => findings
                 .report_value(

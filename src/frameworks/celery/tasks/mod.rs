@@ -4,6 +4,7 @@ mod evidence;
 mod verdict;
 
 pub use self::verdict::link_tasks;
+use crate::config::Config;
 use crate::frameworks::Context;
 use crate::model::{Task, TaskStatus};
 use crate::python::{Definition, Loader, Module, Node, Value};
@@ -99,12 +100,17 @@ fn by_name<'p>(cx: &mut Context<'p>, node: Node<'p>) -> Option<Task> {
     let status =
         if registers(cx, cx.module) || named_module(cx, &name).is_some_and(|module| registers(cx, module)) {
             TaskStatus::Found
-        } else if name.starts_with("celery.") || cx.config.is_external_task(&name) {
+        } else if is_foreign_task(&name, cx.config) {
             TaskStatus::OutOfView
         } else {
             TaskStatus::Pending
         };
     Some(Task { name, written: Some(cx.written(node)), status })
+}
+
+/// Celery's own, or one that the config says lives elsewhere.
+pub fn is_foreign_task(name: &str, config: &Config) -> bool {
+    name.starts_with("celery.") || config.is_external_task(name)
 }
 
 fn function_name(task: &str) -> &str {

@@ -9,7 +9,7 @@ use super::evidence::{Evidence, Function, may_register};
 use super::{Registration, function_name, registration};
 use crate::config::Config;
 use crate::frameworks::{Context, Workspace};
-use crate::model::{Job, Miss, Missing, Task, TaskStatus};
+use crate::model::{Miss, Missing, Task, TaskStatus};
 use crate::project::{module_path, module_stem};
 use crate::python::{Loader, Module, Value};
 use crate::spelling::nearest;
@@ -17,19 +17,18 @@ use crate::spelling::nearest;
 /// How many of a module's tasks a misspelled name is compared with.
 const MAX_SUGGESTIONS: usize = 200;
 
-/// Looks for each pending task among `jobs`, each of which comes with the folder that it is seen from.
+/// Looks for each pending one among `tasks`, each of which comes with the folder that it is seen from.
 ///
 /// The names share one pass over each neighbourhood. Only a name that then seems missing costs a pass over its
 /// whole project.
 pub fn link_tasks<'a>(
     workspace: &Workspace,
-    jobs: impl Iterator<Item = (&'a mut Job, &'a Path, &'a Config)>,
+    tasks: impl Iterator<Item = (&'a mut Task, &'a Path, &'a Config)>,
 ) {
     let project = &workspace.project;
-    let pending = jobs.filter_map(|(job, folder, config)| {
-        let task = job.task.as_mut().filter(|task| matches!(task.status, TaskStatus::Pending))?;
-        Some(Pending { task, folder, config })
-    });
+    let pending = tasks
+        .filter(|(task, ..)| matches!(task.status, TaskStatus::Pending))
+        .map(|(task, folder, config)| Pending { task, folder, config });
     let mut doubted = Vec::new();
     for (near, mut group) in pending.into_group_map_by(|it| project.neighbourhood(it.folder)) {
         judge_all(workspace, &near, &mut group);
