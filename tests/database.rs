@@ -215,12 +215,14 @@ mod with_drivers {
         execute(
             &project,
             "UPDATE django_celery_beat_intervalschedule SET every = 'often' WHERE id = 1;
+             UPDATE django_celery_beat_intervalschedule SET every = 10000000, period = 'days' WHERE id = 2;
              UPDATE django_celery_beat_periodictask SET expires = 'soon' WHERE name = 'ending';
              UPDATE django_celery_beat_periodictask SET name = x'ff0a' WHERE name = 'later'",
         );
         let manifest = manifest(&project, &["--script", "register.py"]);
-        let triggers = ["gone", "ending", "\u{fffd}\n"].map(|name| &named(&manifest, name)["trigger"]);
-        assert_eq!(triggers, ["unsupported", "unsupported", "cron"]);
+        let triggers =
+            ["gone", "poll", "ending", "\u{fffd}\n"].map(|name| &named(&manifest, name)["trigger"]);
+        assert_eq!(triggers, ["unsupported", "unsupported", "unsupported", "cron"]);
         assert!(project.read("register.py").contains("name=\"\u{fffd}\\n\","));
     }
 

@@ -14,7 +14,7 @@ const FLAG: &str = "--django-db";
 #[command(next_help_heading = "Database")]
 pub struct DjangoDb {
     /// Read django-celery-beat's tables: sqlite:///FILE, postgres://..., mysql://..., or env:NAME for the URL in
-    /// that variable. Files are then read only if paths are given
+    /// that variable. `check` and `list` then read files only if paths are given
     // Plain text, as clap would quote a value that its parser refused.
     #[arg(long, value_name = "URL")]
     django_db: Option<String>,
@@ -33,15 +33,17 @@ impl DjangoDb {
 
 /// Taken for a path or another flag's value, a URL would be quoted in an error, password and all.
 pub fn refuse_stray_url() -> Result<()> {
-    let is_url = |text: &str| {
+    let has_password = |text: &str| {
         let is_scheme =
             |scheme: &str| scheme.chars().all(|it| it.is_ascii_alphanumeric() || "+:".contains(it));
-        text.trim_start().split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme))
+        text.trim_start().split_once("://").is_some_and(|(scheme, rest)| {
+            is_scheme(scheme) && (rest.contains('@') || rest.contains("password="))
+        })
     };
     for (before, argument) in env::args_os().map(|it| it.to_string_lossy().into_owned()).tuple_windows() {
         let joined = argument.split_once('=').filter(|(flag, _)| !flag.contains(':'));
         let (flag, value) = joined.unwrap_or((&before, &argument));
-        ensure!(flag == FLAG || !is_url(value), "a database URL goes after {FLAG}");
+        ensure!(flag == FLAG || !has_password(value), "a database URL goes after {FLAG}");
     }
     Ok(())
 }

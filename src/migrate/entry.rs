@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use crate::database::Row;
 use crate::model::{Job, Timing, Zone};
 use crate::report::listing::seconds;
-use crate::schedule::{Cron, Dialect, Grammar};
+use crate::schedule::{Cron, Dialect, Field, Grammar};
 use crate::source::excerpt;
 
 #[derive(Serialize)]
@@ -113,7 +113,10 @@ impl<'a> Entry<'a> {
         let refused = |why: &str| Err(format!("Celery cannot run this row: {why}"));
         match job.timing() {
             Timing::Cron(cron) if cron.never_runs() => refused("no date matches, so it never runs"),
-            Timing::Cron(cron) => self.set_cron(&cron, job, now),
+            Timing::Cron(cron) => {
+                self.set_cron(&cron, job, now);
+                Ok(())
+            }
             Timing::Interval(every) if every.is_positive() => {
                 (self.trigger, self.interval_seconds) = (Trigger::Interval, seconds(every));
                 if every < SignedDuration::from_secs(1) {
@@ -131,15 +134,15 @@ impl<'a> Entry<'a> {
         }
     }
 
-    fn set_cron(&mut self, cron: &Cron, job: &Job, now: Timestamp) -> Result<(), String> {
+    fn set_cron(&mut self, cron: &Cron, job: &Job, now: Timestamp) {
         let kailash = Grammar::newest(Dialect::Kailash);
-        let line = kailash.write(cron).expressions.into_iter().exactly_one();
+        // Kailash too needs both day fields to match, so each field keeps its values.
         self.cron_expression =
-            Some(line.map_err(|_| format!("Kailash has no one line for {}", cron.describe()))?);
+            Some(Field::CRON.map(|field| kailash.spell(field, cron.values(field))).join(" "));
         self.trigger = Trigger::Cron;
         let Zone::Named(zone) = job.zone() else {
             self.warn("this schema has no time zones, so UTC is assumed: give Celery's with --tz");
-            return Ok(());
+            return;
         };
         if !is_utc(zone) {
             self.warn(format!("runs on {}, not UTC: Kailash needs a scheduler for each zone", self.timezone));
@@ -152,7 +155,6 @@ impl<'a> Entry<'a> {
                 false => format!("when the clocks repeat {time}, Kailash runs it twice and Celery once"),
             });
         }
-        Ok(())
     }
 
     /// Kailash's recurring schedules have no start, end or count.

@@ -1,5 +1,7 @@
 //! The starter script. A row's text reaches it only as a string literal or a one-line comment.
 
+use itertools::Itertools;
+
 use super::entry::{Entry, Trigger};
 use crate::report::text::{self, brief};
 
@@ -9,7 +11,7 @@ const SLOT: &str = "    # The rows.\n";
 
 pub fn script(entries: &[Entry]) -> String {
     // A checkout on Windows may have changed the template's line ends.
-    TEMPLATE.replace('\r', "").replacen(SLOT, &entries.iter().map(block).collect::<String>(), 1)
+    TEMPLATE.replace('\r', "").replacen(SLOT, &entries.iter().map(block).join("\n"), 1)
 }
 
 fn block(entry: &Entry) -> String {

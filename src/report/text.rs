@@ -57,9 +57,14 @@ pub fn markdown(text: &str) -> String {
 /// Indented JSON and a line end. It is safe in a terminal or a CI log, and parses to exactly `value`.
 pub fn json(value: &impl Serialize) -> String {
     let plain = serde_json::to_string_pretty(value).expect("reports have only string keys");
+    let needs_escape = |character| character != '\n' && is_unprintable(character);
+    // A listing of a large database is too big to copy for nothing.
+    if !plain.contains(LEGACY_COMMAND) && !plain.contains(needs_escape) {
+        return plain + "\n";
+    }
     let mut escaped = String::with_capacity(plain.len() + 1);
     for character in plain.replace(LEGACY_COMMAND, r"##\u005b").chars() {
-        if character != '\n' && is_unprintable(character) {
+        if needs_escape(character) {
             write!(escaped, r"\u{:04x}", u32::from(character)).expect("a String takes any text");
         } else {
             escaped.push(character);

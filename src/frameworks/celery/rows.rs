@@ -49,7 +49,10 @@ pub fn interval(place: Option<Place>, library: Library, every: i64, period: &str
         Some(Some(micros)) => {
             Schedule::new(place, library, Timing::Interval(SignedDuration::from_micros(micros)))
         }
-        Some(None) => Schedule::invalid(place, library, format!("{every} {period} is too long an interval")),
+        // Not marked as a row: whether the error stops beat depends on Celery's version.
+        Some(None) => {
+            return Schedule::invalid(place, library, format!("{every} {period} is too long an interval"));
+        }
         None => {
             let message = format!(
                 "`{}` is not a period: write days, hours, minutes, seconds or microseconds",
