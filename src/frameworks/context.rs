@@ -190,6 +190,7 @@ fn input(found: &Found) -> Result<Input, String> {
             items.iter().map(item).collect::<Result<_, _>>().map(Input::Collection)
         }
         value if let Some(number) = value.int() => Ok(Input::Number(number)),
+        Value::Dict(dict) if !dict.is_open && dict.items.is_empty() => Ok(Input::Collection(Vec::new())),
         Value::Dict(_) => Err(found.why_unknown()),
         value => value.type_name().map(Input::Other).ok_or_else(|| found.why_unknown()),
     }

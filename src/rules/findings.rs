@@ -127,14 +127,14 @@ impl<'a> Findings<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Finding> {
+        let is_lossy = self.inventory.source.as_ref().is_some_and(|source| !source.is_utf8);
         // Such a file is checked, and never rewritten.
-        if self.inventory.problem.is_some()
-            || self.inventory.source.as_ref().is_some_and(|source| !source.is_utf8)
-        {
-            self.done
-                .iter_mut()
-                .flat_map(|finding| &mut finding.fixes)
-                .for_each(|fix| fix.safety = Safety::Manual);
+        let is_frozen = is_lossy || self.inventory.problem.is_some();
+        for finding in self.done.iter_mut().filter(|finding| is_frozen && !finding.fixes.is_empty()) {
+            finding.fixes.iter_mut().for_each(|fix| fix.safety = Safety::Manual);
+            if is_lossy {
+                finding.help("this file is not valid UTF-8, so `--fix` leaves it alone");
+            }
         }
         self.done
     }

@@ -156,12 +156,15 @@ fn literal(text: &str, old: &Place) -> String {
     if is_bare_line || is_number(text) && is_number(old.text()) { text.to_owned() } else { quoted(text, old) }
 }
 
-/// With the kind of quotes that is used at or nearest before `place`.
-pub(super) fn quoted(text: &str, place: &Place) -> String {
+fn quoted(text: &str, place: &Place) -> String {
+    format!("{0}{text}{0}", quote_near(place))
+}
+
+/// The kind of quotes that is used at or nearest before `place`.
+pub(super) fn quote_near(place: &Place) -> char {
     let is_quote = |byte: &u8| matches!(byte, b'"' | b'\'');
     let before = place.source.text.as_bytes()[..place.span.range().start].iter().rev().take(2_000);
-    let quote = place.text().as_bytes().iter().chain(before).copied().find(is_quote).map_or('"', char::from);
-    format!("{quote}{text}{quote}")
+    place.text().as_bytes().iter().chain(before).copied().find(is_quote).map_or('"', char::from)
 }
 
 /// Keyword arguments for `values`, as in `minute=0, hour="9-17"`.

@@ -252,9 +252,7 @@ def test_setting_name(observe, name, plain, namespaced, namespace, version):
 @pytest.mark.parametrize(
     ("namespace", "name"), [(None, "beat_schedule"), ("CELERY", "CELERY_BEAT_SCHEDULE"), ("CELERY", "beat_schedule")]
 )
-def test_settings_against_conf(observe, request, namespace, name, version):
-    if (namespace, name, version) == ("CELERY", "beat_schedule", OLD):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="only a prefixed name outranks `app.conf`"))
+def test_settings_against_conf(observe, namespace, name, version):
     project = {"version": version, "settings": f"{name} = {PULLS}"}
     faulty = observe(celery=f"{load_settings(namespace)}\n{on_conf(PUSHES)}", **project)
     faulty.assert_says("ignored-setting", "Celery does not merge them")

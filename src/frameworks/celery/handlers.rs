@@ -29,8 +29,8 @@ pub(super) fn survey(cx: &mut Context) {
     let stem = module_stem(&module.source.path);
     let included =
         app.included.iter().find(|(name, _)| project.locate(app_module, 0, name).as_ref() == Some(&stem));
-    let discovered = app.autodiscovery.as_ref().filter(|_| stem.ends_with("tasks"));
-    let Some(loaded_by) = included.map(|(_, place)| place).or(discovered) else { return };
+    let discovered = app.autodiscovery.as_ref().filter(|(name, _)| stem.ends_with(name));
+    let Some((_, loaded_by)) = included.or(discovered) else { return };
     if may_import(project, app_module, &module.source.path) {
         return;
     }

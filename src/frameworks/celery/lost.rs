@@ -5,7 +5,7 @@ use std::path::Path;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::app::{self, REWORKED_SETTINGS};
+use super::app;
 use super::settings::{Holder, Setting, Write};
 use super::tables::{self, Gatherer};
 use crate::frameworks::Context;
@@ -93,7 +93,6 @@ fn loss<'p>(cx: &mut Context<'p>, write: &Write<'p>) -> Option<Loss> {
     // The old name works on `conf` as long as nothing has read the configuration yet.
     let is_readable =
         names.iter().any(|name| name == write.name) || is_on_conf && write.name == "CELERYBEAT_SCHEDULE";
-    let settings_win = app.namespace.is_some() && newest < REWORKED_SETTINGS;
     let loss = match (is_readable, is_on_conf) {
         (false, true) => {
             // An app that loads no settings reads nothing but its `conf`.
@@ -110,12 +109,14 @@ fn loss<'p>(cx: &mut Context<'p>, write: &Write<'p>) -> Option<Loss> {
             return app
                 .settings_schedule
                 .clone()
-                .filter(|_| settings_win && write.name == "beat_schedule")
+                .filter(|_| app.settings_schedule_wins && write.name == "beat_schedule")
                 .map(|by| Loss::Outranked { by });
         }
         (true, false) => {
             let is_loaded = app.settings_schedule == Some(cx.eval.find(write.value).at.place());
-            Loss::Outranked { by: app.conf_schedule.clone().filter(|_| is_loaded && !settings_win)? }
+            Loss::Outranked {
+                by: app.conf_schedule.clone().filter(|_| is_loaded && !app.settings_schedule_wins)?,
+            }
         }
     };
     let root = cx.workspace.project.root(cx.module.source.folder());

@@ -74,6 +74,8 @@ fn days(count: f64) -> String {
 /// Two schedules that never fire together: as two complete entries, if the job is an entry.
 fn either_day(schedule: &Schedule, cron: &Cron, job: Option<&Job>) -> Option<Fix> {
     let halves = schedule.library.writer().write(&cron.with_join(DayJoin::Either)).expressions;
+    let quote = schedule.place.as_ref().map_or('\'', rewrite::quote_near).to_string();
+    let halves: Vec<_> = halves.iter().map(|half| half.replace('\'', &quote)).collect();
     let title = "to run on either day, and once when both match";
     let entries = || {
         let (entry, call) =

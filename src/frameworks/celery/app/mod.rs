@@ -16,7 +16,7 @@ use crate::schedule::{Dialect, Version};
 use crate::source::Place;
 
 /// From here `app.conf` outranks namespaced settings, and the old names are read under a namespace.
-pub(super) const REWORKED_SETTINGS: Version = Version::new(5, 7);
+const REWORKED_SETTINGS: Version = Version::new(5, 7);
 const READS_DJANGO_ZONE: Version = Version::new(5, 3);
 
 #[derive(Clone)]
@@ -38,9 +38,11 @@ pub(super) struct App {
     /// The schedule in its settings, and the one that its module assigns to `conf`.
     pub settings_schedule: Option<Place>,
     pub conf_schedule: Option<Place>,
+    pub settings_schedule_wins: bool,
     /// The modules that `include` and `imports` load, and where each is named.
     pub included: Vec<(String, Place)>,
-    pub autodiscovery: Option<Place>,
+    /// The module that autodiscovery loads from each package, and where it is asked for.
+    pub autodiscovery: Option<(String, Place)>,
 }
 
 impl App {
@@ -71,6 +73,7 @@ impl App {
             scheduler: Scheduler::Unknown,
             settings_schedule: None,
             conf_schedule: None,
+            settings_schedule_wins: false,
             included: Vec::new(),
             autodiscovery: None,
         }
@@ -171,19 +174,25 @@ fn read<'p>(cx: &mut Context<'p>) -> App {
         is_readable: source.is_readable() && source.configured_at.is_some(),
         loads_nothing: source.is_readable() && source.configured_at.is_none(),
         namespace: source.namespace.clone(),
-        autodiscovery: module.calls_named(&["autodiscover_tasks"]).first().map(|call| call.place()),
+        autodiscovery: module.calls_named(&["autodiscover_tasks"]).first().and_then(|&call| {
+            let name = cx.eval.arguments(call).get(1, "related_name");
+            Some((name.map_or(Some("tasks".into()), |name| cx.eval.certain_text(name))?, call.place()))
+        }),
         ..App::out_of_view()
     };
     let writes = settings::of(cx);
     let on_conf = |setting| {
         writes.iter().filter(move |write| write.is(setting) && matches!(write.holder, Holder::Conf(_)))
     };
-    let settings_win = app.namespace.is_some() && newest < REWORKED_SETTINGS;
+    let outranks_conf = |cx: &mut Context<'p>, app: &App, setting| {
+        let prefixed = &app.names_read(setting, newest)[0];
+        app.namespace.is_some() && newest < REWORKED_SETTINGS && source.get(cx, prefixed).is_some()
+    };
     let effective = |cx: &mut Context<'p>, app: &App, setting| {
         let names = app.names_read(setting, newest);
         let assigned = on_conf(setting).next_back().map(|write| write.value);
         let loaded = names.iter().find_map(|name| source.get(cx, name));
-        if settings_win { loaded.or(assigned) } else { assigned.or(loaded) }
+        if outranks_conf(cx, app, setting) { loaded.or(assigned) } else { assigned.or(loaded) }
     };
 
     let djangos =
@@ -205,6 +214,7 @@ fn read<'p>(cx: &mut Context<'p>) -> App {
         None => {}
     }
 
+    app.settings_schedule_wins = outranks_conf(cx, &app, Setting::Schedule);
     let schedule_names = app.names_read(Setting::Schedule, newest);
     let loaded = schedule_names.iter().find_map(|name| source.get(cx, name));
     app.settings_schedule = loaded.filter(|&it| cx.eval.value(it).truth() == Some(true)).map(Node::place);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::discovery::apps_in;
 use crate::frameworks::Context;
-use crate::python::{Definition, Dict, Loader, Module, Node, Passing, Value};
+use crate::python::{Argument, Definition, Dict, Kind, Loader, Module, Node, Passing, Value};
 use crate::source::Place;
 
 pub(super) struct Source<'p> {
@@ -43,6 +43,7 @@ impl<'p> Source<'p> {
         let namespace =
             load.and_then(|(call, _)| call.keyword("namespace")).or_else(|| creation?.keyword("namespace"));
         let prefix = namespace
+            .filter(|it| !matches!(it.kind(), Kind::None))
             .map(|it| cx.eval.certain_text(it).map(|name| format!("{}_", name.trim_end_matches('_'))));
         // Other ways in could bring any name, under any spelling.
         let is_sole = prefix != Some(None) && !loads_more(cx.module);
@@ -101,9 +102,9 @@ fn loads_more(module: &Module) -> bool {
         .calls_named(&["update", "add_defaults", "config_from_envvar", "config_from_cmdline"])
         .into_iter()
         .any(|call| {
-            let is_written_out = |argument: crate::python::Argument| {
+            let is_written_out = |argument: Argument| {
                 matches!(argument.passing, Passing::Keyword(_))
-                    || matches!(argument.value.kind(), crate::python::Kind::Dict(_))
+                    || matches!(argument.value.kind(), Kind::Dict(_))
             };
             call.callee_name() != Some("update")
                 || call.receiver().and_then(Node::last_name) == Some("conf")
