@@ -88,7 +88,9 @@ fn unsafe_fixes_wait_to_be_asked_for() {
         ("crontab(\n\thour=3,  # night\n)", "crontab(\n\tminute=0,\n\thour=3,  # night\n)"),
         ("crontab(day_of_week='mon')", "crontab(minute=0, hour=0, day_of_week='mon')"),
         ("crontab(5, day_of_month=1)", "crontab(5, hour=0, day_of_month=1)"),
-        ("crontab(hour=24, day=1)", "crontab(minute=0, hour=0, day_of_month=1)"),
+        ("crontab(hour=24)", "crontab(minute=0, hour=0)"),
+        ("crontab(hour=3, day=1)", "crontab(minute=0, hour=3, day_of_month=1)"),
+        ("crontab(minute=0, hour=3, day='mon')", "crontab(minute=0, hour=3, day_of_week='mon')"),
         ("crontab('*/30 0 * * *')", "crontab(minute='*/30', hour=0)"),
         ("crontab(*line.split())", "crontab.from_string(line)"),
     ] {
@@ -104,6 +106,8 @@ fn what_cannot_be_fixed_safely_is_left_alone() {
         "crontab(minute=0, hour=8, day_of_week=[\n    6,  # Saturday\n    7,\n])\n",
         "crontab(minute=0, hour=8, day_of_week=7)  # cronlint: ignore[weekday-seven]\n",
         "crontab(minute=0, hour=8, day_of_week=7)\nif broken\n",
+        "crontab(minute=0, hour=24, day_of_week=1)\n",
+        "f\"{crontab(minute=0, hour=8, day_of_week=[6, 7])}\"\n",
         // An older Celery, which nothing rules out, has no `from_string`.
         "crontab(*line.split())\n",
     ] {
@@ -205,5 +209,24 @@ mod unix {
             assert_eq!(run.unwrap().status.code(), status);
             assert_eq!(project.read("jobs.py"), before);
         }
+    }
+}
+
+#[test]
+fn a_setting_is_renamed_only_where_that_is_enough() {
+    let app =
+        "from celery import Celery\napp = Celery()\napp.config_from_object('settings', namespace='CELERY')\n";
+    let old = "CELERYBEAT_SCHEDULE = {'a': {'task': 'remote.a', 'schedule': 5}}\n";
+    for (rest, is_renamed) in [
+        ("", true),
+        ("CELERYBEAT_SCHEDULE['b'] = {'task': 'remote.b', 'schedule': 5}\n", false),
+        ("CELERY_BEAT_SCHEDULE = {'b': {'task': 'remote.b', 'schedule': 5}}\n", false),
+    ] {
+        let project = Project::new(&[("worker.py", app), ("settings.py", &format!("{old}{rest}"))]);
+        assert_eq!(
+            project.run(&["--fix", "--unsafe-fixes", "--target=celery=5.4"]).status,
+            i32::from(!is_renamed)
+        );
+        assert_eq!(project.read("settings.py").starts_with("CELERY_BEAT_SCHEDULE"), is_renamed, "{rest}");
     }
 }

@@ -110,6 +110,7 @@ impl<'p> Context<'p> {
             Value::Object(callee, call) => self.construct(callee, *call),
             // `get_or_create` returns the row and a flag.
             Value::Item(pair, 0) => self.constructed(pair),
+            Value::Member(row, "id" | "pk") => self.constructed(row),
             _ => None,
         }
     }
@@ -128,18 +129,16 @@ impl<'p> Context<'p> {
         let is_elsewhere = !(found.at.is_in(node.module) && node.span().contains(found.at.span()));
         // `9-17` without its quotes.
         let is_bare_range = matches!(node.kind(), Kind::Binary(Operator::Subtract, a, b) if node.to(*a).is_literal() && node.to(*b).is_literal());
+        // Before Python 3.12, quotes written there could end the f-string.
+        let in_f_string = std::iter::successors(node.parent(), |it| it.parent())
+            .any(|it| matches!(it.kind(), Kind::Format(_)));
         Written {
             place: Some(node.place()),
             input: input(&found),
-            is_literal: node.is_literal() || is_bare_range,
+            is_literal: (node.is_literal() || is_bare_range) && !in_f_string,
             defined_at: (is_elsewhere && found.value.type_name().is_some()).then(|| found.at.place()),
             default_of,
         }
-    }
-
-    /// The dotted name of the library function or class that `call` calls.
-    pub fn callee_symbol(&mut self, call: Node<'p>) -> Option<String> {
-        self.eval.value(call.callee()?).symbol().map(str::to_owned)
     }
 
     /// `module.function`.

@@ -3,8 +3,8 @@
 use super::screen::Word;
 use super::signature::Signature;
 use super::{Context, Framework};
-use crate::model::{Detail, Form, Job, Schedule, Task, TaskStatus};
-use crate::python::{Node, Value};
+use crate::model::{Detail, Form, Job, Schedule, Task, TaskStatus, Zone};
+use crate::python::{Loader, Node, Value};
 use crate::schedule::Dialect;
 
 const CRONTABS: &[&str] = &["huey.crontab", "huey.api.crontab", "huey.contrib.djhuey.crontab"];
@@ -46,8 +46,28 @@ fn survey(cx: &mut Context) {
         let job = Job {
             name: name.or_else(|| Some(function.name().to_owned())),
             task: Some(Task { name: cx.dotted_name(function), written: None, status: TaskStatus::Found }),
+            zone: if runs_on_local_time(cx, call) { Zone::Machine } else { Zone::Default },
             ..Job::new(Some(call.place()), library, schedules, Detail::Plain)
         };
         cx.add(job, call);
     }
+}
+
+/// `utc=False`, on the Huey instance or in Django's `HUEY` setting.
+fn runs_on_local_time<'p>(cx: &mut Context<'p>, decorator: Node<'p>) -> bool {
+    let instance = decorator.receiver().and_then(|huey| Some(cx.eval.value(huey).made_by()?.1));
+    let utc = match instance {
+        Some(call) => call.keyword("utc"),
+        None => match cx
+            .workspace
+            .project
+            .django_settings(cx.module)
+            .and_then(|it| cx.eval.export(it, "HUEY", decorator))
+            .map(|it| it.value)
+        {
+            Some(Value::Dict(options)) => options.get("utc"),
+            other => other.and_then(|huey| huey.made_by()?.1.keyword("utc")),
+        },
+    };
+    utc.is_some_and(|utc| cx.eval.value(utc).truth() == Some(false))
 }

@@ -54,9 +54,10 @@ impl Signature {
                     continue;
                 }
                 Some(name) if self.positional.contains(&name) || self.others.contains(&name) => continue,
-                Some(_) => Refusal::Unknown(
-                    Field::ALL.into_iter().filter_map(|it| library.dialect.keyword(it)).collect(),
-                ),
+                Some(_) => Refusal::Unknown {
+                    keywords: Field::ALL.into_iter().filter_map(|it| library.dialect.keyword(it)).collect(),
+                    text: cx.eval.value(value).text().map(str::to_owned),
+                },
             };
             let place = if is_inside { call.module.place(name_span) } else { splat_of(call).place() };
             refused.push(Refused { name: name.unwrap_or(value.text()).to_owned(), place, why });

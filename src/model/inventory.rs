@@ -33,7 +33,8 @@ pub struct LostSetting {
 
 pub enum Loss {
     /// The app reads `instead`. `app` is where it is configured.
-    Unread { instead: String, app: Place },
+    /// Renaming it is only enough if neither name stands anywhere else.
+    Unread { instead: String, app: Place, can_rename: bool },
     /// It is set on the app itself, not on its `conf`.
     BesideConf,
     /// The settings and `app.conf` both give a schedule, and the other one wins.

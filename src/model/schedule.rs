@@ -80,8 +80,11 @@ pub struct Refused {
 
 #[derive(Clone, Debug)]
 pub enum Refusal {
-    /// With the keywords that it may be a slip for.
-    Unknown(Vec<&'static str>),
+    /// With the keywords that it may be a slip for, and its value if that is a string.
+    Unknown {
+        keywords: Vec<&'static str>,
+        text: Option<String>,
+    },
     Repeated,
     /// One positional argument too many.
     Surplus,

@@ -165,7 +165,7 @@ pub(super) enum BlockKind {
         test: ExprId,
         outcome: bool,
     },
-    /// One arm of the `try` or `match` that starts at `statement`. Arm 0 of a `try` is its body.
+    /// One arm of the `try` that starts at `statement`. Arm 0 is its body.
     Arm {
         statement: u32,
         arm: u32,

@@ -58,6 +58,12 @@ impl Versions {
             })
         })
     }
+
+    /// Whether the project depends on any of `packages`, at whatever version.
+    pub fn requires(&self, files: &Files, packages: &[&str], folder: &Path, project_root: &Path) -> bool {
+        let mut folders = folder.ancestors().take_while(|folder| folder.starts_with(project_root));
+        folders.any(|folder| READERS.iter().any(|read| !read(files, folder, packages).is_empty()))
+    }
 }
 
 fn packages(dialect: Dialect) -> Option<&'static [&'static str]> {

@@ -5,7 +5,7 @@ mod schedules;
 use super::dates::When;
 use super::screen::Word;
 use super::{Context, Framework};
-use crate::model::{Dag, Detail, Job, Library, Misplaced, Refusal, Refused, Start, Timing, Zone};
+use crate::model::{Dag, Detail, Job, Library, Misplaced, Refusal, Refused, Schedule, Start, Timing, Zone};
 use crate::python::{Arguments, Dict, Kind, Node, Passing, Value};
 use crate::schedule::{Dialect, Version};
 use crate::source::Place;
@@ -109,6 +109,10 @@ fn dag<'p>(cx: &mut Context<'p>, site: Node<'p>, mut library: Library) {
         start,
     };
     let mut schedules = schedules;
+    if let Some((node, message)) = dates.refusal(cx, &dag) {
+        schedules.retain(|schedule| matches!(schedule.timing, Timing::Invalid(_)));
+        schedules.push(Schedule::invalid(Some(node.place()), library, message.into()));
+    }
     if let Start::Fixed { at, .. } = &dag.start {
         let once = schedules.iter_mut().filter(|schedule| schedule.timing == Timing::Once(None));
         once.for_each(|schedule| schedule.timing = Timing::Once(Some(at.timestamp())));
@@ -124,6 +128,9 @@ fn dag<'p>(cx: &mut Context<'p>, site: Node<'p>, mut library: Library) {
 }
 
 fn refused(site: Node, library: Library) -> Vec<Refused> {
+    // Code for several versions picks its keyword by testing Airflow's.
+    let tests_version =
+        || site.is_conditional() && ["version", "AIRFLOW_V"].iter().any(|word| site.module.contains(word));
     let mut schedules = 0;
     let refusals = site.arguments().filter_map(|argument| {
         let (Passing::Keyword(span), Some(name)) = (argument.passing, argument.keyword()) else {
@@ -131,8 +138,10 @@ fn refused(site: Node, library: Library) -> Vec<Refused> {
         };
         schedules += usize::from(SCHEDULE_KEYWORDS.contains(&name));
         let why = match name {
-            "timezone" => Refusal::Unknown(Vec::new()),
-            "schedule_interval" | "timetable" if library.oldest >= THREE => Refusal::RemovedIn(THREE),
+            "timezone" => Refusal::Unknown { keywords: Vec::new(), text: None },
+            "schedule_interval" | "timetable" if library.oldest >= THREE && !tests_version() => {
+                Refusal::RemovedIn(THREE)
+            }
             _ if schedules > 1 && SCHEDULE_KEYWORDS.contains(&name) => Refusal::Repeated,
             _ => return None,
         };
@@ -191,6 +200,25 @@ impl<'p> Dates<'_, 'p> {
             }
         };
         (start, date.zone)
+    }
+
+    /// An argument for which the constructor raises, whatever the schedule.
+    fn refusal(&self, cx: &mut Context<'p>, dag: &Dag) -> Option<(Node<'p>, &'static str)> {
+        if let Some(start) = self.arguments.keywords.get("start_date") {
+            let value = cx.eval.value(start);
+            let is_refused =
+                value.text().is_some() || value.made_by().is_some_and(|(class, _)| class == "datetime.date");
+            return is_refused.then_some((start, "`start_date` must be a `datetime`"));
+        }
+        let has_schedule =
+            self.arguments.keywords.get("schedule").is_some_and(|it| cx.eval.value(it).truth() == Some(true));
+        let catchup = self
+            .arguments
+            .keywords
+            .get("catchup")
+            .filter(|_| has_schedule && self.library.oldest >= THREE)?;
+        (dag.catchup == Some(true) && matches!(dag.start, Start::Absent))
+            .then_some((catchup, "`catchup=True` needs a `start_date`"))
     }
 
     fn end(&self, cx: &mut Context<'p>, zone: &Zone) -> Option<jiff::Timestamp> {

@@ -2,13 +2,14 @@
 //!
 //! A dict is an entry if it reaches a beat setting; or has a `task` and a plausible `schedule`; or sits beside one that does.
 
-use std::cell::LazyCell;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::revisions::Revisions;
 use super::settings::{Setting, Write};
 use super::tables::{self, Gatherer, Member};
-use super::{schedules, tasks};
+use super::{app, schedules, tasks};
 use crate::frameworks::Context;
 use crate::model::{Detail, Entry, Job, Key, KeyValue, Replaces, Schedule, Timing};
 use crate::python::{Dict, Item, Kind, Node, Value};
@@ -30,18 +31,12 @@ pub(super) fn survey<'p>(cx: &mut Context<'p>, writes: &[Write<'p>]) {
     {
         gatherer.additions(cx, reference);
     }
-    let mut found = Entries::default();
+    let mut found = Entries { revisions: Revisions::of(module), ..Entries::default() };
     gatherer.members.sort_by_key(|member| member.value.span());
     gatherer.members.into_iter().for_each(|member| found.add(cx, member, true));
 
-    // Code that reads a schedule by its key can turn a cron line into a schedule itself.
-    let takes_lines = LazyCell::new(|| {
-        ["[\"schedule\"]", "['schedule']", "(\"schedule\"", "('schedule'"]
-            .iter()
-            .any(|read| module.contains(read))
-    });
     for dict in module.nodes().filter(|&node| tables::is_dict(node)) {
-        if !found.seen.contains(&dict) && looks_like_entry(cx, dict, || *takes_lines) {
+        if !found.seen.contains(&dict) && looks_like_entry(cx, dict, &mut found) {
             neighbours(dict).into_iter().for_each(|member| found.add(cx, member, false));
         }
     }
@@ -54,13 +49,17 @@ fn value_under<'p>(dict: Node<'p>, key: &str) -> Option<Node<'p>> {
         .map(|member| member.value)
 }
 
-fn looks_like_entry<'p>(cx: &mut Context<'p>, dict: Node<'p>, takes_lines: impl Fn() -> bool) -> bool {
+fn looks_like_entry<'p>(cx: &mut Context<'p>, dict: Node<'p>, entries: &mut Entries) -> bool {
     let Some(schedule) = value_under(dict, "task").and_then(|_| value_under(dict, "schedule")) else {
         return false;
     };
     let value = cx.eval.value(schedule);
     match value.text() {
-        Some(line) => Grammar::newest(Dialect::Cron).read_line(line).is_ok() && !takes_lines(),
+        Some(line) => {
+            Grammar::newest(Dialect::Cron).read_line(line).is_ok()
+                && !entries.revisions.reads_schedules
+                && entries.is_about_celery(cx)
+        }
         None => {
             value.seconds().is_some()
                 || matches!(&value, Value::Object(class, _) if schedules::class_name(class).is_some())
@@ -105,19 +104,33 @@ fn is_keyed(value: Node) -> bool {
 
 #[derive(Default)]
 struct Entries<'p> {
+    revisions: Revisions<'p>,
+    is_about_celery: Option<bool>,
     seen: FxHashSet<Node<'p>>,
     /// The index in the inventory of the job that each table last listed under each name.
     by_name: FxHashMap<(Node<'p>, String), usize>,
 }
 
 impl<'p> Entries<'p> {
+    /// Many a program besides Celery keeps a task and a schedule in a dict.
+    fn is_about_celery(&mut self, cx: &mut Context) -> bool {
+        *self.is_about_celery.get_or_insert_with(|| {
+            ["elery", "CELERY", "beat", "BEAT"].iter().any(|word| cx.module.contains(word))
+                || app::of(cx).module.is_some()
+        })
+    }
+
     fn add(&mut self, cx: &mut Context<'p>, member: Member<'p>, in_beat_setting: bool) {
         if !self.seen.insert(member.value) {
             return;
         }
         let whole = cx.eval.find(member.value);
         let wrapped = tables::sole_item(whole.at);
-        let found = wrapped.map_or_else(|| whole.clone(), |inner| cx.eval.find(inner));
+        let mut found = wrapped.map_or_else(|| whole.clone(), |inner| cx.eval.find(inner));
+        let name = member.name(cx);
+        if let (Value::Dict(keys), false) = (&mut found.value, self.revisions.is_empty()) {
+            self.revisions.apply(name.as_deref(), Rc::make_mut(keys));
+        }
         self.seen.insert(found.at);
         let library = cx.library(Dialect::Celery);
         let place = cx
@@ -155,13 +168,27 @@ impl<'p> Entries<'p> {
                 Detail::Plain,
             ),
         };
-        job.name = member.name(cx);
+        job.name = name;
+        if !in_beat_setting && (self.revisions.reads_schedules || !self.is_about_celery(cx)) {
+            job.schedules.iter_mut().for_each(leave_to_the_code);
+            job.detail = Detail::Plain;
+        }
         if let (Some(table), Some(name), Some(key)) = (member.table, &job.name, member.key_span())
             && let Some(earlier) = self.by_name.insert((table, name.clone()), cx.inventory.jobs.len())
         {
             job.replaces = Replaces::of(&mut cx.inventory.jobs[earlier], cx.module.place(key));
         }
         super::add(cx, job, member.value);
+    }
+}
+
+/// A value that beat would refuse may mean something to the code that reads it, such as "off".
+fn leave_to_the_code(schedule: &mut Schedule) {
+    let is_refused = matches!(schedule.timing, Timing::Invalid(_))
+        || matches!(schedule.timing, Timing::Interval(every) if !every.is_positive());
+    if is_refused && schedule.fields.is_none() && schedule.faults.is_empty() {
+        schedule.timing =
+            Timing::Unknown("it is not clear that Celery is given this `schedule` as it is".into());
     }
 }
 

@@ -1,8 +1,9 @@
 //! `on_after_configure` handlers that are connected after the signal has been sent.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::app;
@@ -31,7 +32,9 @@ pub(super) fn survey(cx: &mut Context) {
         app.included.iter().find(|(name, _)| project.locate(app_module, 0, name).as_ref() == Some(&stem));
     let discovered = app.autodiscovery.as_ref().filter(|(name, _)| stem.ends_with(name));
     let Some((_, loaded_by)) = included.or(discovered) else { return };
-    if may_import(project, app_module, &module.source.path) {
+    if may_import(project, app_module, &module.source.path)
+        || is_imported_with_app(project, app_module, module)
+    {
         return;
     }
     for signal in signals {
@@ -53,13 +56,33 @@ fn may_import(project: &Project, start: &Module, target: &Path) -> bool {
             return true;
         }
         pending.extend(stem.parent().filter(|package| project.is_package(package)).map(Path::to_owned));
-        for import in module.imports() {
-            let Some(imported) = project.locate(module, import.level, import.module) else { continue };
-            pending.extend(
-                import.member.map(|member| imported.join(member)).filter(|stem| project.exists(stem)),
-            );
-            pending.push(imported);
-        }
+        pending.extend(imported_by(project, module));
     }
     false
+}
+
+/// Whether some module imports both, as one that `celery -A` names would.
+fn is_imported_with_app(project: &Project, app: &Module, handlers: &Module) -> bool {
+    let stems = [app, handlers].map(|module| module_stem(&module.source.path));
+    let names = stems
+        .each_ref()
+        .map(|stem| memmem::Finder::new(stem.file_name().unwrap_or_default().as_encoded_bytes()));
+    let names_both = |path: &Path, bytes: &[u8]| {
+        names.iter().all(|name| name.find(bytes).is_some()).then(|| path.to_owned())
+    };
+    let scan = project.scan_folder(&project.root(handlers.source.folder()), app::is_test, names_both);
+    scan.hits.iter().filter_map(|path| project.module(path)).any(|module| {
+        let imported = imported_by(project, module);
+        stems.iter().all(|stem| imported.contains(stem))
+    })
+}
+
+fn imported_by(project: &Project, module: &Module) -> Vec<PathBuf> {
+    let located = module
+        .imports()
+        .filter_map(|import| Some((project.locate(module, import.level, import.module)?, import.member)));
+    let with_members = located.flat_map(|(stem, member)| {
+        [member.map(|it| stem.join(it)).filter(|it| project.exists(it)), Some(stem)]
+    });
+    with_members.flatten().collect()
 }

@@ -6,7 +6,7 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::app;
-use super::settings::{Holder, Setting, Write};
+use super::settings::{self, Holder, Setting, Write};
 use super::tables::{self, Gatherer};
 use crate::frameworks::Context;
 use crate::model::{Loss, LostSetting};
@@ -93,17 +93,30 @@ fn loss<'p>(cx: &mut Context<'p>, write: &Write<'p>) -> Option<Loss> {
     // The old name works on `conf` as long as nothing has read the configuration yet.
     let is_readable =
         names.iter().any(|name| name == write.name) || is_on_conf && write.name == "CELERYBEAT_SCHEDULE";
-    let loss = match (is_readable, is_on_conf) {
+    let mut loss = match (is_readable, is_on_conf) {
         (false, true) => {
             // An app that loads no settings reads nothing but its `conf`.
             let app = app.configured_at.clone().or_else(|| app.loads_nothing.then(|| write.place()))?;
-            return Some(Loss::Unread { instead: "beat_schedule".into(), app });
+            return Some(Loss::Unread {
+                instead: "beat_schedule".into(),
+                app,
+                can_rename: is_alone(cx, write, "beat_schedule"),
+            });
         }
         (false, false) => {
             let is_upper =
                 |name: &&String| name.contains(char::is_lowercase) == write.name.contains(char::is_lowercase);
             let instead = names.iter().find(|name| app.namespace.is_some() || is_upper(name))?.clone();
-            Loss::Unread { instead, app: app.configured_at.clone()? }
+            // The same dict may stand under a name that is read, as well.
+            let dict = cx.eval.find(write.value).at;
+            if names
+                .iter()
+                .any(|name| cx.eval.export(cx.module, name, write.value).is_some_and(|it| it.at == dict))
+            {
+                return None;
+            }
+            let can_rename = is_alone(cx, write, &instead) && app.settings_schedule.is_none();
+            Loss::Unread { instead, app: app.configured_at.clone()?, can_rename }
         }
         (true, true) => {
             return app
@@ -121,19 +134,41 @@ fn loss<'p>(cx: &mut Context<'p>, write: &Write<'p>) -> Option<Loss> {
     };
     let root = cx.workspace.project.root(cx.module.source.folder());
     let key = (root.to_path_buf(), write.name.to_owned());
-    (!cx.workspace.celery.reads.get(&key, || project_reads(&cx.workspace.project, &root, write.name)))
-        .then_some(loss)
+    let uses = cx.workspace.celery.uses.get(&key, || uses(&cx.workspace.project, &root, write.name));
+    if let Loss::Unread { can_rename, .. } = &mut loss {
+        *can_rename &= uses == Uses::Nowhere;
+    }
+    (uses != Uses::Read).then_some(loss)
 }
 
-fn project_reads(project: &Project, root: &Path, name: &str) -> bool {
+/// Whether `write` can take the name `instead` without meeting another write, or leaving one behind.
+fn is_alone<'p>(cx: &mut Context<'p>, write: &Write<'p>, instead: &str) -> bool {
+    let writes = settings::of(cx);
+    writes.iter().filter(|other| other.name == write.name || other.name == instead).take(2).count() == 1
+}
+
+/// What a project does with a name, besides assigning to it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Uses {
+    Nowhere,
+    AddedTo,
+    Read,
+}
+
+fn uses(project: &Project, root: &Path, name: &str) -> Uses {
     let finder = memmem::Finder::new(name);
     let scan =
         project.scan_folder(root, |_| false, |path, bytes| finder.find(bytes).map(|_| path.to_owned()));
-    let reads = |module: &Module| {
-        module.problem.is_some()
+    let uses = |module: &Module| {
+        let is_read = module.problem.is_some()
             || module.mentions(name).any(is_read)
             || module.imports().any(|import| import.member == Some(name))
-            || module.nodes().any(|node| node.literal_text() == Some(name))
+            || module.nodes().any(|node| node.literal_text() == Some(name));
+        if is_read {
+            Uses::Read
+        } else {
+            module.mentions(name).next().map_or(Uses::Nowhere, |_| Uses::AddedTo)
+        }
     };
-    scan.hits.iter().filter_map(|path| project.module(path)).any(reads)
+    scan.hits.iter().filter_map(|path| project.module(path)).map(uses).max().unwrap_or(Uses::Nowhere)
 }

@@ -7,6 +7,7 @@ mod leads;
 mod lost;
 mod models;
 mod registrations;
+mod revisions;
 pub mod rows;
 mod schedules;
 mod settings;
@@ -72,8 +73,8 @@ pub(super) struct Shared {
     usual_apps: Cache<PathBuf, Option<PathBuf>>,
     /// By neighbourhood.
     app_modules: Cache<PathBuf, Arc<[PathBuf]>>,
-    /// Whether a project reads a name.
-    reads: Cache<(PathBuf, String), bool>,
+    /// By project and name.
+    uses: Cache<(PathBuf, String), lost::Uses>,
 }
 
 /// What is worked out on first use for one file.

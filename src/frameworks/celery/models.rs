@@ -143,8 +143,9 @@ pub(super) fn survey(cx: &mut Context) {
 
 fn periodic_task<'p>(cx: &mut Context<'p>, call: Node<'p>) {
     let (library, columns) = (cx.library(Dialect::Celery), columns(cx, call).keywords);
-    let mut references =
-        ["interval", "crontab", "solar", "clocked"].into_iter().filter_map(|name| columns.get(name));
+    let mut references = ["interval", "interval_id", "crontab", "crontab_id", "solar", "clocked"]
+        .into_iter()
+        .filter_map(|name| columns.get(name));
     let schedules = match references.find(|&it| !matches!(cx.eval.value(it), Value::None)) {
         Some(schedule) => schedules::of(cx, schedule),
         None => vec![Schedule::new(

@@ -12,6 +12,7 @@ pub(super) enum Setting {
     Schedule,
     Scheduler,
     Zone,
+    Utc,
     Imports,
 }
 
@@ -22,6 +23,7 @@ impl Setting {
             Self::Schedule => ("beat_schedule", "CELERYBEAT_SCHEDULE"),
             Self::Scheduler => ("beat_scheduler", "CELERYBEAT_SCHEDULER"),
             Self::Zone => ("timezone", "CELERY_TIMEZONE"),
+            Self::Utc => ("enable_utc", "CELERY_ENABLE_UTC"),
             Self::Imports => ("imports", "CELERY_IMPORTS"),
         }
     }
@@ -41,6 +43,7 @@ impl Setting {
         };
         match name {
             "timezone" | "TIME_ZONE" | "CELERY_TIME_ZONE" => Some(Self::Zone),
+            "enable_utc" => Some(Self::Utc),
             "imports" | "include" | "CELERY_IMPORTS" | "CELERY_INCLUDE" => Some(Self::Imports),
             _ if name.ends_with("_TIMEZONE") => Some(Self::Zone),
             _ if ends_with("beat_scheduler") => Some(Self::Scheduler),

@@ -38,7 +38,7 @@ impl<'p> Evaluator<'p> {
             None => found,
             Some("bool") if matches!(found.value, Value::Bool(_)) => found,
             Some(cast) => builtins::convert(cast, &found.value)
-                .map_or_else(|| found.clone().spoiled(), |it| it.at(found.at)),
+                .map_or_else(|| Value::DYNAMIC.at(call), |it| it.at(found.at)),
         })
     }
 
@@ -76,7 +76,8 @@ impl<'p> Evaluator<'p> {
         // A default of `None` or "" only marks that the variable must be set.
         let is_placeholder = matches!(default.value, Value::None) || default.value.text() == Some("");
         if is_placeholder || self.is_overridden(&variable) {
-            return Value::Unknown(Reason::Environment).at(by);
+            return Value::Unknown(if is_placeholder { Reason::Environment } else { Reason::Overridden })
+                .at(by);
         }
         self.defaults_used.push(variable);
         default

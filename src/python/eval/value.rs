@@ -65,6 +65,7 @@ pub enum Reason {
     Mutated,
     Undefined,
     Environment,
+    Overridden,
     RuledOut,
     Cycle,
     TooCostly,
@@ -168,9 +169,13 @@ impl Found<'_> {
             Reason::Mutated => "is changed after it is assigned",
             Reason::Undefined => "is not defined in the project",
             Reason::Environment => "comes from the environment, with no default",
+            Reason::Overridden => "comes from the environment, and this code does not run with its default",
             Reason::RuledOut => "is ruled out by an enclosing `if`",
             Reason::Cycle => "is part of an import cycle",
             Reason::TooCostly => "is too large to work out",
+            Reason::Dynamic if self.value.type_name().is_some() => {
+                "is not a value that cronlint can use here"
+            }
             Reason::Dynamic => "is only known at run time",
         };
         let subject = match (reason, self.at.role()) {

@@ -8,6 +8,8 @@ use crate::python::facts::{
 };
 use crate::source::Span;
 
+const MAX_GUARDED_OPERANDS: usize = 8;
+
 type Piece = (ExprId, Option<ExprId>);
 
 impl Lowering {
@@ -32,6 +34,7 @@ impl Lowering {
                 arguments.iter().map(|it| &it.value).chain([callee]).for_each(adopt);
                 self.module.calls.push(id);
             }
+            Kind::Format(pieces) => pieces.iter().map(|(piece, _)| piece).for_each(adopt),
             Kind::Sequence(_, items) => items.iter().for_each(adopt),
             Kind::Dict(pairs) => {
                 pairs.iter().flat_map(|(key, value)| key.iter().chain([value])).for_each(adopt)
@@ -88,7 +91,17 @@ impl Lowering {
             Expr::UnaryOp(it) if it.op.is_u_sub() => Kind::Negative(self.expr(&it.operand)),
             Expr::BinOp(it) => self.binary(it.op, &it.left, &it.right),
             Expr::BoolOp(it) => {
-                let operands = self.each(&it.values);
+                // Each operand runs only if those before it have not settled the result.
+                let outer = self.block;
+                let guarded = it.values.iter().enumerate().map(|(index, operand)| {
+                    let test = self.expr(operand);
+                    if index + 1 < it.values.len().min(MAX_GUARDED_OPERANDS) {
+                        self.enter(BlockKind::Branch { test, outcome: it.op.is_and() });
+                    }
+                    test
+                });
+                let operands: Vec<_> = guarded.collect();
+                self.block = outer;
                 self.chain(if it.op.is_and() { Operator::And } else { Operator::Or }, &operands)
             }
             Expr::Compare(it) => self.comparison(it),

@@ -5,7 +5,8 @@ use ruff_python_ast::{self as ast, Expr, Pattern, Stmt};
 
 use super::{Lowering, span};
 use crate::python::facts::{
-    Binding, BlockKind, Bound, DefinitionFacts, DefinitionId, Import, Kind, Parameter, Parent, Passing, Takes,
+    Binding, BlockKind, Bound, DefinitionFacts, DefinitionId, Import, Kind, Operator, Parameter, Parent,
+    Passing, Takes,
 };
 use crate::source::Span;
 
@@ -71,7 +72,7 @@ impl Lowering {
             }),
             Stmt::With(it) => _ = self.deeper(it.items.len(), |this| this.with(it)),
             Stmt::Try(it) => self.attempt(it),
-            Stmt::Match(it) => self.cases(it),
+            Stmt::Match(it) => _ = self.deeper(it.cases.len(), |this| this.cases(it)),
             Stmt::Expr(it) if it.value.is_string_literal_expr() => {}
             _ => visitor::walk_stmt(self, statement),
         }
@@ -246,17 +247,29 @@ impl Lowering {
         self.suite(&it.finalbody);
     }
 
+    /// As the chain of `if` and `elif` that it amounts to.
     fn cases(&mut self, it: &ast::StmtMatch) {
-        self.expr(&it.subject);
-        let exhaustive = it.cases.iter().any(|case| case.guard.is_none() && case.pattern.is_irrefutable());
-        let (statement, arms) = (span(it).start, it.cases.len() as u32 + u32::from(!exhaustive));
-        for (arm, case) in (0..).zip(&it.cases) {
-            self.within(BlockKind::Arm { statement, arm, arms }, |this| {
-                this.module.blocks[this.block as usize].exits = exits(&case.body);
-                this.visit_pattern(&case.pattern);
-                this.suite(&case.body);
-            });
+        let (outer, subject) = (self.block, self.expr(&it.subject));
+        for case in &it.cases {
+            let kind = match &case.pattern {
+                Pattern::MatchValue(it) => Kind::Binary(Operator::Equal, subject, self.expr(&it.value)),
+                Pattern::MatchSingleton(it) if it.value == ast::Singleton::None => {
+                    Kind::Binary(Operator::Equal, subject, self.push(Kind::None, span(it)))
+                }
+                pattern => {
+                    self.visit_pattern(pattern);
+                    if pattern.is_irrefutable() { Kind::Bool(true) } else { Kind::Other }
+                }
+            };
+            let mut test = self.push(kind, span(&case.pattern));
+            if let Some(guard) = &case.guard {
+                let both = Kind::Binary(Operator::And, test, self.expr(guard));
+                test = self.push(both, span(&**guard));
+            }
+            self.branch(BlockKind::Branch { test, outcome: true }, &case.body);
+            self.enter(BlockKind::Branch { test, outcome: false });
         }
+        self.block = outer;
     }
 
     fn capture(&mut self, name: &ast::Identifier) {

@@ -1,4 +1,4 @@
-use crate::model::{Inventory, Loss, Safety, Severity};
+use crate::model::{Fix, Inventory, Loss, Safety, Severity};
 use crate::rules::{Check, Findings, Rule, rewrite};
 
 pub const RULE: Rule = Rule {
@@ -16,9 +16,13 @@ fn check(inventory: &Inventory, findings: &mut Findings) {
             rewrite::replace(format!("to set `{to}`"), Safety::Unsafe, place, place.text().replace(name, to))
         };
         let (cause, fix, related) = match &setting.loss {
-            Loss::Unread { instead, app } => (
+            Loss::Unread { instead, app, can_rename } => (
                 format!("the app reads `{instead}`, not `{name}`"),
-                Some(rename(instead)),
+                Some(if *can_rename {
+                    rename(instead)
+                } else {
+                    Fix::new(format!("move them to `{instead}`"), Safety::Manual, Vec::new())
+                }),
                 Some((app, "the app is configured here")),
             ),
             Loss::BesideConf => (

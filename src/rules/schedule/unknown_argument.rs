@@ -18,7 +18,7 @@ fn check(schedule: &Schedule, findings: &mut Findings) {
     for refused in &schedule.refused {
         let name = excerpt(&refused.name);
         let cause = match &refused.why {
-            Refusal::Unknown(_) => format!("there is no argument `{name}`"),
+            Refusal::Unknown { .. } => format!("there is no argument `{name}`"),
             Refusal::Repeated => format!("`{name}` repeats an argument that is already given"),
             Refusal::Surplus => format!("`{name}` is one positional argument too many"),
             Refusal::AddedIn(version) => {
@@ -49,19 +49,20 @@ fn check(schedule: &Schedule, findings: &mut Findings) {
 }
 
 fn meant(schedule: &Schedule, refused: &Refused) -> Option<&'static str> {
-    let keywords = match &refused.why {
+    let (keywords, text) = match &refused.why {
         Refusal::RemovedIn(_) => return Some("schedule"),
-        Refusal::Unknown(keywords) => keywords,
+        Refusal::Unknown { keywords, text } => (keywords, text.as_deref().unwrap_or_default()),
         _ => return None,
     };
+    let Some(fields) = &schedule.fields else { return nearest(&refused.name, keywords.iter().copied()) };
     let dialect = schedule.library.dialect;
     let keyword = match refused.name.as_str() {
+        "day" | "days" if text.starts_with(char::is_alphabetic) => dialect.keyword(Field::Weekday),
         "min" => dialect.keyword(Field::Minute),
         "day" | "days" | "dom" | "day_of_month" => dialect.keyword(Field::Day),
         "month" | "months" | "month_of_year" => dialect.keyword(Field::Month),
         "weekday" | "weekdays" | "dow" => dialect.keyword(Field::Weekday),
         other => nearest(other, keywords.iter().copied()),
     };
-    let fields = schedule.fields.as_ref()?;
     keyword.filter(|_| fields.given().all(|(field, _)| dialect.keyword(field) != keyword))
 }

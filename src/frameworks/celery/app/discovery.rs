@@ -76,15 +76,17 @@ pub(super) fn searched<'p>(cx: &mut Context<'p>) -> Option<&'p Module> {
 fn app_modules(cx: &mut Context, folder: &Path) -> Arc<[PathBuf]> {
     let workspace = cx.workspace;
     workspace.celery.app_modules.get(folder, || {
-        let is_test = |path: &Path| {
-            let mut parts = path.strip_prefix(folder).unwrap_or(path).iter();
-            parts.any(|part| part.as_encoded_bytes().starts_with(b"test") || part == "conftest.py")
-        };
+        let in_tests = |path: &Path| path.ancestors().take_while(|above| *above != folder).any(is_test);
         let leads = workspace.leads(folder);
-        let apps = leads.iter().filter(|(path, lead)| *lead >= Lead::CreatesApp && !is_test(path));
+        let apps = leads.iter().filter(|(path, lead)| *lead >= Lead::CreatesApp && !in_tests(path));
         // Where one module creates the app and another configures it, the second says more.
         let best = apps.max_set_by_key(|(_, lead)| *lead).into_iter().map(|(path, _)| path.clone());
         best.filter(|path| workspace.project.module(path).is_some_and(|module| configures(cx, module)))
             .collect()
     })
+}
+
+/// Whether a file or folder is named as tests are.
+pub(in crate::frameworks::celery) fn is_test(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"test") || name == "conftest.py")
 }

@@ -6,7 +6,7 @@ mod source;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(super) use self::discovery::is_app;
+pub(super) use self::discovery::{is_app, is_test};
 use self::source::Source;
 use super::settings::{self, Holder, Setting, Write};
 use crate::frameworks::{Context, dates};
@@ -17,6 +17,7 @@ use crate::source::Place;
 
 /// From here `app.conf` outranks namespaced settings, and the old names are read under a namespace.
 const REWORKED_SETTINGS: Version = Version::new(5, 7);
+const DJANGO_DEFAULT_ZONE: &str = "America/Chicago";
 const READS_DJANGO_ZONE: Version = Version::new(5, 3);
 
 #[derive(Clone)]
@@ -198,14 +199,24 @@ fn read<'p>(cx: &mut Context<'p>) -> App {
     let djangos =
         |cx: &mut Context<'p>| ["CELERY_TIME_ZONE", "TIME_ZONE"].iter().find_map(|name| source.get(cx, name));
     match effective(cx, &app, Setting::Zone).or_else(|| djangos(cx).filter(|_| newest >= READS_DJANGO_ZONE)) {
+        Some(_) if source.apps > 1 => app.zone = Zone::Unknown,
         Some(zone) => app.set_zone(cx, zone),
         None if !source.is_readable() => app.zone = Zone::Unknown,
+        None if source.is_django && newest >= READS_DJANGO_ZONE => {
+            app.zone = dates::zone_named(DJANGO_DEFAULT_ZONE)
+        }
+        None if effective(cx, &app, Setting::Utc)
+            .is_some_and(|it| cx.eval.value(it).truth() == Some(false)) =>
+        {
+            app.zone = Zone::Machine
+        }
         None => {}
     }
     app.rows_take_zone =
         source.get(cx, &format!("{}TIMEZONE", app.namespace.as_deref().unwrap_or("CELERY_"))).is_some();
 
     match effective(cx, &app, Setting::Scheduler) {
+        Some(_) if source.apps > 1 => {}
         Some(scheduler) => app.set_scheduler(cx, scheduler),
         // Another scheduler may still be chosen on the command line, but only if it is installed.
         None if source.is_readable() && !source.mentions_other_scheduler(cx) => {

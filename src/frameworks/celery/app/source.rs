@@ -11,6 +11,9 @@ pub(super) struct Source<'p> {
     object: Object<'p>,
     pub configured_at: Option<Place>,
     pub namespace: Option<String>,
+    pub is_django: bool,
+    /// How many the module creates.
+    pub apps: usize,
 }
 
 enum Object<'p> {
@@ -27,10 +30,12 @@ impl<'p> Source<'p> {
         let apps = apps_in(cx, cx.module);
         let loads = cx.module.calls_named(&["config_from_object"]);
         let creation = apps.first().copied().or_else(|| Some(cx.eval.find(loads.first()?.receiver()?).at));
-        let is_plain = creation.is_some_and(|call| cx.callee_symbol(call).is_some());
+        let class = creation.and_then(Node::callee).map(|class| cx.eval.value(class));
+        let is_plain = class.as_ref().is_some_and(|class| class.symbol().is_some());
+        let options = creation.map(|call| cx.eval.arguments(call)).unwrap_or_default();
         let load = match loads[..] {
             [] if is_plain && apps.len() == 1 => {
-                apps[0].keyword("config_source").map(|object| (apps[0], object))
+                options.keywords.get("config_source").map(|object| (apps[0], object))
             }
             [load]
                 if apps.len() < 2
@@ -38,15 +43,27 @@ impl<'p> Source<'p> {
             {
                 Some((load, object))
             }
-            _ => return Self { object: Object::Unknown, configured_at: None, namespace: None },
+            _ => {
+                return Self {
+                    object: Object::Unknown,
+                    configured_at: None,
+                    namespace: None,
+                    is_django: false,
+                    apps: apps.len(),
+                };
+            }
         };
         let namespace =
-            load.and_then(|(call, _)| call.keyword("namespace")).or_else(|| creation?.keyword("namespace"));
+            load.and_then(|(call, _)| call.keyword("namespace")).or(options.keywords.get("namespace"));
+        let may_hide_namespace = match class {
+            Some(Value::Definition(subclass)) => subclass.module.contains("namespace"),
+            _ => options.is_open() || !is_plain,
+        };
         let prefix = namespace
             .filter(|it| !matches!(it.kind(), Kind::None))
             .map(|it| cx.eval.certain_text(it).map(|name| format!("{}_", name.trim_end_matches('_'))));
         // Other ways in could bring any name, under any spelling.
-        let is_sole = prefix != Some(None) && !loads_more(cx.module);
+        let is_sole = prefix.as_ref().map_or(!may_hide_namespace, Option::is_some) && !loads_more(cx.module);
         let object = match load {
             _ if !is_sole => Object::Unknown,
             Some((_, object)) => resolve(cx, object).unwrap_or(Object::Unknown),
@@ -56,12 +73,21 @@ impl<'p> Source<'p> {
             object,
             configured_at: load.filter(|_| is_sole).map(|(call, _)| call.place()),
             namespace: prefix.flatten(),
+            is_django: load.is_some_and(|(_, object)| is_django_settings(&cx.eval.value(object))),
+            apps: apps.len(),
         }
     }
 
     /// Whether every setting that it gives is in view.
     pub fn is_readable(&self) -> bool {
-        !matches!(self.object, Object::Unknown)
+        match self.object {
+            // These fill a settings module from code that cannot be followed.
+            Object::Module(module) => !["split_settings", "configurations", "dynaconf", "globals()", "exec("]
+                .iter()
+                .any(|it| module.contains(it)),
+            Object::Unknown => false,
+            _ => true,
+        }
     }
 
     /// The expression that gives `name` its value. Where branches disagree, one that is not known.
@@ -112,10 +138,14 @@ fn loads_more(module: &Module) -> bool {
         })
 }
 
+fn is_django_settings(value: &Value) -> bool {
+    matches!(value.text().or(value.symbol()), Some("django.conf:settings" | "django.conf.settings"))
+}
+
 fn resolve<'p>(cx: &mut Context<'p>, node: Node<'p>) -> Option<Object<'p>> {
     let project = &cx.workspace.project;
     let mut value = cx.eval.value(node);
-    if let Some("django.conf:settings" | "django.conf.settings") = value.text().or(value.symbol()) {
+    if is_django_settings(&value) {
         return project.django_settings(cx.module).map(Object::Module);
     }
     if let Some(path) = value.text() {

@@ -100,11 +100,32 @@ impl<'a> Judge<'a> {
                     _ => missing,
                 })
             }
-            None => moved.filter(|(meant, _)| !self.is_scheduled(meant, function)).map(|(meant, place)| {
-                Missing { why: Miss::Moved, meant: Some(meant), definition: Some(place) }
-            }),
+            None => moved
+                .filter(|(meant, _)| !self.is_scheduled(meant, function) && !self.is_foreign(pending))
+                // Run as a script, a module gives its tasks the app's name.
+                .filter(|(_, place)| !place.source.text.contains("__main__"))
+                .map(|(meant, place)| Missing {
+                    why: Miss::Moved,
+                    meant: Some(meant),
+                    definition: Some(place),
+                }),
         };
         missing.map_or(TaskStatus::OutOfView, TaskStatus::Missing)
+    }
+
+    /// Whether the name starts with a package that the project depends on.
+    fn is_foreign(&self, pending: &Pending) -> bool {
+        let (Workspace { project, versions, .. }, folder) = (self.workspace, pending.folder);
+        let Some((root, _)) = pending.task.name.split_once('.') else { return false };
+        let packages =
+            [root.to_owned(), format!("django-{root}")].map(|name| name.replace('_', "-").to_lowercase());
+        project.find_module(folder, root).is_none()
+            && versions.requires(
+                &project.files,
+                &packages.each_ref().map(String::as_str),
+                folder,
+                &project.root(folder),
+            )
     }
 
     fn is_scheduled(&self, name: &str, function: &str) -> bool {
