@@ -17,8 +17,9 @@ ROOT = Path(__file__).resolve().parents[1]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 WORK = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "cronlint-bench"
 CRONLINT = str(TARGET / "release" / "cronlint")
-RIPGREP = ["rg", "-c", "crontab", "-tpy"]
-RUFF = ["ruff", "check", "--no-cache", "--isolated", "--select", "AIR"]
+# By their full paths, as cronlint is, so that no side pays for a search of PATH.
+RIPGREP = [shutil.which("rg") or "rg", "-c", "crontab", "-tpy"]
+RUFF = [shutil.which("ruff") or "ruff", "check", "--no-cache", "--isolated", "--select", "AIR"]
 DEMO = ROOT / "fixtures" / "demo"
 FORMATS = ["full", "concise", "json", "github", "gitlab", "sarif", "junit"]
 
@@ -30,31 +31,34 @@ class Run:
     # Called before each run, off the clock.
     prepare: Callable[[], object] = lambda: None
 
-    def once(self) -> tuple[float, float]:
-        """Wall time in milliseconds, and peak memory in MiB."""
+    def milliseconds(self) -> float:
         self.prepare()
-        quiet = subprocess.DEVNULL
         start = time.perf_counter()
-        process = subprocess.Popen(self.command, cwd=self.folder, stdin=quiet, stdout=quiet, stderr=quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        elapsed = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1):
-            sys.exit(f"{' '.join(self.command)} failed in {self.folder} with status {process.returncode}")
-        return elapsed * 1000, usage.ru_maxrss / 1024
+        self.finish(self.command)
+        return (time.perf_counter() - start) * 1000
+
+    def mebibytes(self) -> float:
+        """Through GNU time, since a child of Python starts out with Python's own peak."""
+        self.prepare()
+        self.finish(["time", "--quiet", "--format=%M", f"--output={WORK / 'peak'}", *self.command])
+        return int((WORK / "peak").read_text()) / 1024
+
+    def finish(self, command: Sequence[str]) -> None:
+        quiet = subprocess.DEVNULL
+        done = subprocess.run(command, cwd=self.folder, stdin=quiet, stdout=quiet, stderr=quiet, check=False)
+        if done.returncode not in (0, 1):
+            sys.exit(f"{' '.join(command)} failed in {self.folder} with status {done.returncode}")
 
 
 def cronlint(folder: Path, *arguments: str) -> Run:
     return Run([CRONLINT, *arguments], folder)
 
 
-def measure(*runs: Run, repeats: int = 15) -> list[tuple[float, float]]:
-    """Medians. The runs take turns, so that a busy moment falls on all alike, after one round to warm the cache."""
-    rounds = [[run.once() for run in runs] for _ in range(repeats + 1)][1:]
-    return [
-        (statistics.median(ms for ms, _ in results), statistics.median(mib for _, mib in results))
-        for results in zip(*rounds, strict=True)
-    ]
+def measure(*runs: Run, repeats: int) -> list[tuple[float, float]]:
+    """Median time, and peak memory. The runs take turns, so that a busy moment falls on all alike."""
+    peaks = [run.mebibytes() for run in runs]
+    rounds = [[run.milliseconds() for run in runs] for _ in range(repeats)]
+    return list(zip(map(statistics.median, zip(*rounds, strict=True)), peaks, strict=True))
 
 
 def table(*headings: str) -> None:
@@ -123,7 +127,7 @@ def ratios(corpus: Path) -> None:
         ("`check`, a job in every real file", cronlint(scheduled), "ruff", Run(RUFF, scheduled), 1.5),
         ("`check`, nothing but jobs", cronlint(generated), "ruff", Run(RUFF, generated), 1.5),
     ]:
-        (ms, mib), (their_ms, _) = measure(ours, theirs)
+        (ms, mib), (their_ms, _) = measure(ours, theirs, repeats=101 if ours.folder == DEMO else 21)
         row(name, rival, f"{ms:.1f} ms", f"{their_ms:.1f} ms", f"{ms / their_ms:.2f}", str(aim), f"{mib:.0f} MiB")
 
 
@@ -164,6 +168,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, help="the wheels of corpus.txt, unpacked (default: download them)")
     parser.add_argument("--only", choices=sections)
     arguments = parser.parse_args()
+    WORK.mkdir(parents=True, exist_ok=True)
     corpus = arguments.corpus.resolve() if arguments.corpus else made(WORK / "corpus", fill_corpus)
     for name, section in sections.items():
         if arguments.only in (None, name):

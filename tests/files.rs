@@ -103,3 +103,14 @@ fn a_closed_pipe_is_no_error() {
     drop(reader);
     assert_eq!(project.command(&[]).stdout(writer).output().unwrap().status.code(), Some(1));
 }
+
+#[test]
+fn values_that_pile_up_end_in_unknown() {
+    let head = "from datetime import *\nfrom airflow import DAG\nfrom celery.schedules import crontab\nd = datetime.now()\n";
+    for (step, usage) in
+        [("d = d + timedelta(1)\n", "DAG('a', start_date=d)\n"), ("d = (d, d)\n", "crontab(minute=len(d))\n")]
+    {
+        let code = head.to_owned() + &(step.repeat(20) + usage).repeat(2_000);
+        assert_eq!(Project::new(&[("a.py", &code)]).run(&["a.py"]).status, 0, "{step}");
+    }
+}

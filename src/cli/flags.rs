@@ -114,6 +114,7 @@ impl Setup {
         } else {
             paths.iter().map(|path| cwd.join(path).clean()).collect()
         };
+        start_threads(&paths)?;
         Ok(Self { cwd, paths, configs, tables: None, has_default_path })
     }
 
@@ -142,4 +143,17 @@ impl Setup {
     pub fn request(&self) -> Request<'_> {
         Request { paths: &self.paths, cwd: &self.cwd, configs: &self.configs, screens: true }
     }
+}
+
+/// For one file, starting threads would take longer than the work.
+fn start_threads(paths: &[PathBuf]) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new();
+    let pool = match paths {
+        [only] if !only.is_dir() => pool.num_threads(1).use_current_thread(),
+        // Stacks that the parser need not grow. Untouched, they cost only address space.
+        _ => pool
+            .num_threads(std::thread::available_parallelism().map_or(1, usize::from).min(16))
+            .stack_size(64 << 20),
+    };
+    Ok(pool.build_global()?)
 }

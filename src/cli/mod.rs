@@ -66,9 +66,6 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<Status> {
-    // Stacks that the parser need not grow. Untouched, they cost only address space.
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(16);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(64 << 20).build_global()?;
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::List(arguments) => list::run(&arguments),

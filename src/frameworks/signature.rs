@@ -7,6 +7,9 @@ use crate::model::{
 use crate::python::{Argument, Arguments, Kind, Node, Passing};
 use crate::schedule::{Field, Input};
 
+/// No schedule takes nearly this many, so among them is one to report already.
+const MAX_KEYWORDS: usize = 40;
+
 pub(super) struct Signature {
     /// The keywords of the parameters that can be passed by position, in order.
     pub positional: &'static [&'static str],
@@ -32,7 +35,7 @@ impl Signature {
                 let start = call.arguments().nth(index).filter(|it| it.value == value).map(|it| it.start);
                 (self.positional.get(index).copied(), value, value.span(), Passed::Position { index, start })
             });
-        let by_keyword = arguments.keywords.items.iter().map(|item| {
+        let by_keyword = arguments.keywords.items.iter().take(MAX_KEYWORDS).map(|item| {
             let is_direct = call
                 .arguments()
                 .any(|it| it.passing == Passing::Keyword(item.key_span) && it.value == item.value);

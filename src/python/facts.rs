@@ -21,7 +21,10 @@ pub struct Module {
     pub comments: Vec<Span>,
     /// The first is a blank that stands for the module itself.
     pub(super) exprs: Vec<Expr>,
-    pub(super) calls: Vec<ExprId>,
+    /// Each with the last name of its callee, which is empty if there is none.
+    pub(super) calls: Vec<(ExprId, Span)>,
+    /// `b` and `a` of `import a as b` and `b = a`.
+    pub(super) aliases: Vec<(Span, Span)>,
     pub(super) blocks: Vec<Block>,
     /// Sorted by scope, then name, then position.
     pub(super) bindings: Vec<Binding>,
@@ -44,6 +47,16 @@ pub(super) struct Expr {
     pub span: Span,
     pub block: BlockId,
     pub parent: Parent,
+}
+
+impl Expr {
+    pub fn last_name(&self) -> Option<Span> {
+        match self.kind {
+            Kind::Name => Some(self.span),
+            Kind::Attribute(_, name) => Some(name),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -56,25 +56,28 @@ impl Module {
         (0..self.exprs.len() as ExprId).map(|id| self.node(id))
     }
 
+    /// The names and attributes that end in one of `names`.
+    pub fn nodes_named(&self, names: &[&str]) -> Vec<Node<'_>> {
+        let is_wanted = |node: &Node| node.last_name().is_some_and(|name| names.contains(&name));
+        if names.iter().any(|name| self.contains(name)) {
+            self.nodes().filter(is_wanted).collect()
+        } else {
+            Vec::new()
+        }
+    }
+
     pub fn calls(&self) -> impl Iterator<Item = Node<'_>> {
-        self.calls.iter().map(|&id| self.node(id))
+        self.calls.iter().map(|&(id, _)| self.node(id))
     }
 
     /// Calls whose callee ends in one of `names`, or is a local alias of one. Cheap, and only a first sieve.
     pub fn calls_named<'p>(&'p self, names: &[&str]) -> Vec<Node<'p>> {
-        let aliases: FxHashSet<&str> = (self.bindings.iter())
-            .filter(|binding| {
-                let original = match &binding.bound {
-                    Bound::Import(import) if let Takes::Member(name) = import.takes => Some(self.slice(name)),
-                    Bound::Value(value) => self.node(*value).last_name(),
-                    _ => None,
-                };
-                original.is_some_and(|name| name != self.slice(binding.name) && names.contains(&name))
-            })
-            .map(|binding| self.slice(binding.name))
-            .collect();
-        let wanted = |name| names.contains(&name) || aliases.contains(name);
-        self.calls().filter(|call| call.callee_name().is_some_and(wanted)).collect()
+        let bytes = |span: Span| &self.source.text.as_bytes()[span.range()];
+        let is_named = |span| names.iter().any(|name| name.as_bytes() == bytes(span));
+        let aliases = self.aliases.iter().filter(|(_, original)| is_named(*original));
+        let aliases: FxHashSet<_> = aliases.map(|(alias, _)| bytes(*alias)).collect();
+        let calls = self.calls.iter().filter(|(_, name)| is_named(*name) || aliases.contains(bytes(*name)));
+        calls.map(|&(id, _)| self.node(id)).collect()
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = Definition<'_>> {
@@ -212,11 +215,7 @@ impl<'p> Node<'p> {
 
     /// `b` of `b` or `a.b`.
     pub fn last_name(self) -> Option<&'p str> {
-        match self.kind() {
-            Kind::Name => Some(self.text()),
-            Kind::Attribute(_, name) => Some(self.module.slice(*name)),
-            _ => None,
-        }
+        self.expr().last_name().map(|name| self.module.slice(name))
     }
 
     /// `a` of `a.b`.

@@ -26,9 +26,7 @@ pub(super) fn survey<'p>(cx: &mut Context<'p>, writes: &[Write<'p>]) {
         gatherer.contents(cx, write.value);
     }
     let module = cx.module;
-    for reference in
-        module.nodes().filter(|node| node.last_name().is_some_and(|name| SETTING_NAMES.contains(&name)))
-    {
+    for reference in module.nodes_named(&SETTING_NAMES) {
         gatherer.additions(cx, reference);
     }
     let mut found = Entries { revisions: Revisions::of(module), ..Entries::default() };

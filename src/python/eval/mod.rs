@@ -5,6 +5,7 @@ mod attributes;
 mod builtins;
 mod calls;
 mod environment;
+mod memo;
 mod mutation;
 mod names;
 mod operators;
@@ -50,8 +51,9 @@ pub struct Evaluator<'p> {
     implied: Implied,
     search: Search<'p>,
     frames: Vec<calls::Frame<'p>>,
-    /// Assigned values that are the same in every world.
-    memo: FxHashMap<Node<'p>, Found<'p>>,
+    memo: memo::Memo<'p>,
+    /// How many worlds have been visited, besides the first of each exploration.
+    further_worlds: usize,
     symbols: FxHashMap<*const Import, Rc<str>>,
     mutated: FxHashMap<(*const Module, u32, &'p str), bool>,
     /// Module-level names being looked up, to end import cycles.
@@ -71,7 +73,8 @@ impl<'p> Evaluator<'p> {
             implied,
             search: Search::default(),
             frames: Vec::new(),
-            memo: FxHashMap::default(),
+            memo: memo::Memo::default(),
+            further_worlds: 0,
             symbols: FxHashMap::default(),
             mutated: FxHashMap::default(),
             exporting: Vec::new(),
@@ -161,18 +164,6 @@ impl<'p> Evaluator<'p> {
             Kind::Slice(..) | Kind::Starred(_) | Kind::Other => Value::DYNAMIC,
         };
         value.at(node)
-    }
-
-    fn remembered(&mut self, node: Node<'p>) -> Found<'p> {
-        if let Some(found) = self.memo.get(&node) {
-            return found.clone();
-        }
-        let before = self.contingencies;
-        let found = self.find(node);
-        if self.contingencies == before {
-            self.memo.insert(node, found.clone());
-        }
-        found
     }
 
     fn sequence(&mut self, node: Node<'p>, shape: Shape, parts: &[ExprId]) -> Found<'p> {

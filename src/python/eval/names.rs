@@ -8,6 +8,8 @@ use crate::python::Definition;
 use crate::python::Node;
 use crate::python::facts::{Binding, BlockId, BlockKind, Bound, Import, Module, Parent, TOP, Takes};
 
+const MAX_STAR_IMPORTS: usize = 200;
+
 /// Where a name is read.
 #[derive(Clone, Copy)]
 pub(super) struct Read<'p> {
@@ -109,6 +111,10 @@ impl<'p> Evaluator<'p> {
         if all.is_empty() && stars.is_empty() {
             return None;
         }
+        if stars.len() > MAX_STAR_IMPORTS && all.is_empty() {
+            return Some(read.unknown(Reason::TooCostly));
+        }
+        let stars = &stars[stars.len().saturating_sub(MAX_STAR_IMPORTS)..];
         if module.rebound_elsewhere.contains(name) {
             return Some(read.unknown(Reason::Rebound));
         }

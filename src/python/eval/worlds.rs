@@ -10,6 +10,8 @@ use crate::python::Node;
 use crate::python::facts::{BlockId, BlockKind, Kind, Module, Operator};
 
 const MAX_WORLDS: usize = 32;
+/// Past this, two are enough to show that a value depends on a branch.
+const MAX_WORLDS_IN_FILE: usize = 20_000;
 /// Only the nearest conditions are weighed, which keeps a long run of early returns linear.
 const MAX_GUARDS: usize = 24;
 
@@ -57,10 +59,12 @@ impl<'p> Evaluator<'p> {
         let fresh = Search { pending: Some(vec![World::default()]), ..Search::default() };
         let outer = std::mem::replace(&mut owner.as_mut().search, fresh);
         let mut is_reached = false;
-        for _ in 0..MAX_WORLDS {
+        let limit = if owner.as_mut().further_worlds < MAX_WORLDS_IN_FILE { MAX_WORLDS } else { 2 };
+        for index in 0..limit {
             let search = &mut owner.as_mut().search;
             let Some(world) = search.pending.as_mut().and_then(Vec::pop) else { break };
             search.world = world;
+            owner.as_mut().further_worlds += usize::from(index > 0);
             if owner.as_mut().assume_reached(site) {
                 is_reached = true;
                 visit(owner);

@@ -32,7 +32,9 @@ impl Lowering {
             }
             Kind::Call(callee, arguments) => {
                 arguments.iter().map(|it| &it.value).chain([callee]).for_each(adopt);
-                self.module.calls.push(id);
+                self.module
+                    .calls
+                    .push((id, self.module.exprs[*callee as usize].last_name().unwrap_or_default()));
             }
             Kind::Format(pieces) => pieces.iter().map(|(piece, _)| piece).for_each(adopt),
             Kind::Sequence(_, items) => items.iter().for_each(adopt),
@@ -193,7 +195,9 @@ impl Lowering {
 
     /// `a or b or c` as `(a or b) or c`.
     fn chain(&mut self, operator: Operator, operands: &[ExprId]) -> Kind {
-        let [first, middle @ .., last] = operands else { return Kind::Other };
+        let (Some(()), [first, middle @ .., last]) = (self.deeper(operands.len(), |_| ()), operands) else {
+            return Kind::Other;
+        };
         let left = (middle.iter()).fold(*first, |left, &right| {
             self.push(Kind::Binary(operator, left, right), self.cover(left, right))
         });

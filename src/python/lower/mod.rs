@@ -32,6 +32,7 @@ impl Module {
                 parent: Parent::Statement,
             }],
             calls: Vec::new(),
+            aliases: Vec::new(),
             blocks: vec![Block { kind: BlockKind::Module, parent: TOP, scope: TOP, exits: false }],
             bindings: Vec::new(),
             star_imports: Vec::new(),

@@ -93,7 +93,11 @@ impl Lowering {
                 let binding =
                     Binding { unpack: unpack.into(), ..self.binding(span(target), from, bound.clone()) };
                 self.module.bindings.push(binding);
-                value.inspect(|&value| self.adopt(value, Parent::Name(span(target))));
+                if let Some(value) = value {
+                    self.adopt(value, Parent::Name(span(target)));
+                    let original = self.module.exprs[value as usize].last_name();
+                    self.module.aliases.extend(original.map(|original| (span(target), original)));
+                }
             }
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
                 let bound = if elts.iter().any(Expr::is_starred_expr) { &Bound::Opaque } else { bound };
@@ -131,6 +135,7 @@ impl Lowering {
             takes: if is_star { Takes::Module } else { Takes::Member(span(&alias.name)) },
         };
         let name = span(alias.asname.as_ref().unwrap_or(&alias.name));
+        self.module.aliases.extend(alias.asname.as_ref().map(|_| (name, span(&alias.name))));
         let binding = self.binding(name, from, Bound::Import(import.into()));
         if is_star { &mut self.module.star_imports } else { &mut self.module.bindings }.push(binding);
     }

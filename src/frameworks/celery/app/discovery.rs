@@ -45,9 +45,8 @@ pub(super) fn nearby<'p>(cx: &mut Context<'p>) -> Option<&'p Module> {
     if configures(cx, module) {
         return Some(module);
     }
-    let attributes =
-        module.nodes().filter(|node| node.last_name().is_some_and(|name| APP_ATTRIBUTES.contains(&name)));
-    for owner in attributes.filter_map(Node::owner) {
+    let attributes = module.nodes_named(&APP_ATTRIBUTES);
+    for owner in attributes.into_iter().filter_map(Node::owner) {
         let found = cx.eval.find(owner);
         if is_app(cx, &found.value) {
             return Some(found.at.module);

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -62,7 +62,8 @@ impl Evidence {
         config: &Config,
     ) -> Self {
         let words = tasks.clone().flat_map(words).chain([NAME_HOOK.to_owned()]).unique();
-        let Ok(words) = AhoCorasick::new(words) else {
+        // This kind of match lets the search use vector instructions.
+        let Ok(words) = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words) else {
             return Self { overrides_names: true, ..Self::default() };
         };
         let last_part =
