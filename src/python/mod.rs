@@ -7,6 +7,7 @@ mod eval;
 mod facts;
 mod limits;
 mod lower;
+mod module;
 mod node;
 
 pub use eval::{Arguments, Dict, Evaluator, Found, Implied, Item, Loader, Reason, Value};
