@@ -80,3 +80,43 @@ fn rule_prints_a_page_or_suggests_a_name() {
     let run = project.run(&["rule", "weekday-sevn"]);
     assert!(run.status == 2 && run.stderr.contains("did you mean `weekday-seven`"));
 }
+
+#[test]
+fn the_readme_shows_what_the_commands_do() {
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    let project = Project::new(&[]);
+    for file in common::files_below(&repository().join("fixtures/demo")) {
+        project.write(file.strip_prefix(repository()).unwrap(), fs::read(&file).unwrap());
+    }
+    let commands = blocks(&readme, "sh")
+        .into_iter()
+        .flat_map(str::lines)
+        .filter_map(|line| line.strip_prefix("cronlint "));
+    let outputs = commands.map(|command| {
+        let command = command.split_once("  #").unwrap().0;
+        let parts = command.split('"').enumerate();
+        let words =
+            parts.flat_map(
+                |(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() },
+            );
+        let run = project.run(&words.collect::<Vec<_>>());
+        assert!(run.status < 2 && !run.stdout.is_empty(), "{command}: {}", run.stderr);
+        run.stdout
+    });
+    let outputs: Vec<_> = outputs.collect();
+    assert!(outputs[0].starts_with(blocks(&readme, "text")[0]), "{}", outputs[0]);
+    assert!(outputs[0].contains("error[weekday-seven]") && outputs[0].contains("warning[day-fields-and]"));
+    let changed = outputs[1].lines().filter(|line| line.starts_with("- ") || line.starts_with("+ "));
+    assert_eq!(changed.collect::<Vec<_>>(), blocks(&readme, "diff")[0].lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn each_command_has_an_example_in_its_help() {
+    for command in ["check", "list", "explain", "convert", "diff", "migrate", "rule", "completions"] {
+        let help = Project::new(&[]).run(&[command, "--help"]).stdout;
+        assert!(
+            help.split_once("Example").is_some_and(|(_, example)| example.contains("cronlint ")),
+            "{command}"
+        );
+    }
+}

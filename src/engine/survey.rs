@@ -81,7 +81,7 @@ impl Request<'_> {
         folders: &[PathBuf],
         named: Vec<PathBuf>,
     ) -> Result<Vec<Arc<Source>>> {
-        let (project, screen) = (&survey.workspace.project, Screen::default());
+        let (project, screen) = (&survey.workspace.project, Screen::get());
         let keep = |path: &Path, bytes: &[u8]| Arc::new(Source::new(path.to_owned(), bytes));
         let mut scans = Vec::new();
         for folder in folders
@@ -126,7 +126,7 @@ impl Request<'_> {
     }
 
     fn add(&self, survey: &mut Survey, sources: Vec<Arc<Source>>) -> Result<()> {
-        let (workspace, screen) = (&survey.workspace, Screen::default());
+        let (workspace, screen) = (&survey.workspace, Screen::get());
         let surveyed = sources.par_iter().filter_map(|source| {
             let module = workspace.project.parse(source)?;
             Some(self.configs.for_path(&source.path).map(|config| {

@@ -3,6 +3,8 @@
 //! Each word costs one pass over every file, so frameworks share words, and make up for a common word
 //! with a second look at each place where it stands.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use memchr::memmem::{self, Finder};
 
@@ -49,8 +51,13 @@ pub struct Screen {
     finders: Vec<(Finder<'static>, Vec<&'static Word>)>,
 }
 
-impl Default for Screen {
-    fn default() -> Self {
+impl Screen {
+    pub fn get() -> &'static Self {
+        static SCREEN: LazyLock<Screen> = LazyLock::new(Screen::new);
+        &SCREEN
+    }
+
+    fn new() -> Self {
         let words = FRAMEWORKS
             .iter()
             .flat_map(|framework| framework.words)
@@ -58,9 +65,7 @@ impl Default for Screen {
             .into_group_map_by(|word| word.text);
         Self { finders: words.into_iter().map(|(text, words)| (Finder::new(text), words)).collect() }
     }
-}
 
-impl Screen {
     /// Whether the file may define a schedule. One that is too large to read in full may.
     pub fn passes(&self, file: &[u8]) -> bool {
         file.len() > MAX_BYTES
