@@ -40,7 +40,13 @@ def fill_corpus(folder: Path) -> None:
     pins = [line for line in (HERE / "corpus.txt").read_text().splitlines() if not line.startswith("#")]
     for pin in pins:
         with tempfile.TemporaryDirectory() as wheels:
-            options = ["--quiet", "--no-deps", "--only-binary=:all:", "--ignore-requires-python", "--python-version=3.14"]
+            options = [
+                "--quiet",
+                "--no-deps",
+                "--only-binary=:all:",
+                "--ignore-requires-python",
+                "--python-version=3.14",
+            ]
             subprocess.run([sys.executable, "-m", "pip", "download", *options, "--dest", wheels, pin], check=True)
             with zipfile.ZipFile(next(Path(wheels).iterdir())) as wheel:
                 wheel.extractall(folder / pin.replace("==", "-"))
