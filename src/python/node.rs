@@ -114,6 +114,11 @@ impl<'p> Node<'p> {
         self.callee()?.last_name()
     }
 
+    /// `b` of `@a.b` or `@a.b()`.
+    pub fn decorator_name(self) -> Option<&'p str> {
+        self.last_name().or(self.callee_name())
+    }
+
     /// `a` of `a.b()`.
     pub fn receiver(self) -> Option<Self> {
         self.callee()?.owner()

@@ -122,7 +122,10 @@ impl<'p> Evaluator<'p> {
             }
             ("list", [only]) => Value::Sequence(Shape::List, self.items(only)?),
             ("tuple", [only]) => Value::Sequence(Shape::Tuple, self.items(only)?),
-            ("set" | "frozenset", [only]) => Value::Sequence(Shape::Set, self.items(only)?),
+            ("set" | "frozenset", [only]) => {
+                let items = self.items(only)?;
+                self.collection(Shape::Set, items.to_vec())
+            }
             ("list", []) => sequence(Shape::List, Vec::new()),
             ("set", []) => sequence(Shape::Set, Vec::new()),
             ("sorted", [only]) => {
@@ -218,7 +221,7 @@ impl<'p> Evaluator<'p> {
                 }
             }
             (Value::Dict(dict), "items" | "values") if !dict.is_open => {
-                let items = dict.items.iter().take(MAX_ITEMS + 1).map(|item| {
+                let items = dict.distinct_items().into_iter().take(MAX_ITEMS + 1).map(|item| {
                     let value = self.find(item.value);
                     let pair = |value| {
                         Value::Sequence(Shape::Tuple, [item.key.clone().at(call), value].into()).at(call)

@@ -149,8 +149,7 @@ impl<'p> Evaluator<'p> {
 }
 
 fn is_plain_function(definition: Definition) -> bool {
-    let is_transparent = |decorator: Node| {
-        decorator.last_name().or(decorator.callee_name()).is_some_and(|it| TRANSPARENT.contains(&it))
-    };
+    let is_transparent =
+        |decorator: Node| decorator.decorator_name().is_some_and(|it| TRANSPARENT.contains(&it));
     !definition.is_class() && definition.decorators().all(is_transparent)
 }

@@ -16,7 +16,7 @@ mod worlds;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::arguments::Arguments;
 pub use self::value::{Dict, Found, Item, Reason, Value};
@@ -183,13 +183,16 @@ impl<'p> Evaluator<'p> {
         self.collection(shape, items).at(node)
     }
 
-    fn collection(&mut self, shape: Shape, items: Vec<Found<'p>>) -> Value<'p> {
+    fn collection(&mut self, shape: Shape, mut items: Vec<Found<'p>>) -> Value<'p> {
         self.steps += items.len() as u32 / 8;
         if items.len() > MAX_ITEMS {
-            Value::Unknown(Reason::TooCostly)
-        } else {
-            Value::Sequence(shape, items.into())
+            return Value::Unknown(Reason::TooCostly);
         }
+        if shape == Shape::Set {
+            let mut seen = FxHashSet::default();
+            items.retain(|item| item.value.identity().is_none_or(|identity| seen.insert(identity)));
+        }
+        Value::Sequence(shape, items.into())
     }
 
     /// What iterating over `found` yields.
@@ -197,7 +200,7 @@ impl<'p> Evaluator<'p> {
         match &found.value {
             Value::Sequence(_, items) => Some(items.clone()),
             Value::Dict(dict) if !dict.is_open && dict.items.len() <= MAX_ITEMS => {
-                Some(dict.items.iter().map(|item| item.key.clone().at(found.at)).collect())
+                Some(dict.distinct_items().iter().map(|item| item.key.clone().at(found.at)).collect())
             }
             _ => None,
         }

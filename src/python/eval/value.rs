@@ -4,6 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use jiff::SignedDuration;
+use rustc_hash::FxHashMap;
 
 use crate::python::{Definition, Node, Parent, Shape};
 use crate::source::{Span, excerpt};
@@ -70,6 +71,12 @@ pub enum Reason {
     Cycle,
     TooCostly,
     Dynamic,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    Text(Rc<str>),
+    Number(u64),
 }
 
 impl<'p> Value<'p> {
@@ -150,6 +157,15 @@ impl<'p> Value<'p> {
         }
     }
 
+    /// Equal for values that a set or dict holds only once. `None` where that cannot be told.
+    pub(super) fn identity(&self) -> Option<Identity> {
+        if let Self::Text(text) = self {
+            Some(Identity::Text(text.clone()))
+        } else {
+            Some(Identity::Number(self.float()?.to_bits()))
+        }
+    }
+
     pub(super) fn is_mutable(&self) -> bool {
         matches!(self, Self::Dict(_) | Self::Sequence(Shape::List | Shape::Set | Shape::Generator, _))
     }
@@ -192,6 +208,19 @@ impl Found<'_> {
 }
 
 impl<'p> Dict<'p> {
+    /// As Python iterates: a repeated key keeps its first position and its last value.
+    pub(super) fn distinct_items(&self) -> Vec<&Item<'p>> {
+        let (mut distinct, mut positions) = (Vec::new(), FxHashMap::default());
+        for item in &self.items {
+            let end = distinct.len();
+            match item.key.identity().map_or(end, |key| *positions.entry(key).or_insert(end)) {
+                position if position == end => distinct.push(item),
+                position => distinct[position] = item,
+            }
+        }
+        distinct
+    }
+
     pub fn item(&self, key: &str) -> Option<&Item<'p>> {
         self.items.iter().rfind(|item| item.key.text() == Some(key))
     }
