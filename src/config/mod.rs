@@ -18,7 +18,7 @@ pub use discovery::Configs;
 use patterns::Patterns;
 pub use versions::{Allowed, Targets, Versions};
 
-use crate::model::Severity;
+use crate::model::{Severity, Zone};
 
 #[derive(Clone, Copy, Debug)]
 pub struct KnownRule {
@@ -92,6 +92,11 @@ struct FileIgnores {
 }
 
 impl Config {
+    /// The zone of a scheduler that names none and would use UTC.
+    pub fn default_zone(&self) -> Zone {
+        self.zone.clone().map_or(Zone::Default, Zone::Named)
+    }
+
     pub fn selects(&self, rule: &str, file: Option<&Path>) -> bool {
         let ignored_here = |ignores: &FileIgnores| {
             ignores.rules.contains(&rule)

@@ -53,7 +53,7 @@ impl<'a> Jobs<'a> {
                 written: Some(text(&row.task)),
                 status: TaskStatus::OutOfView,
             }),
-            zone: self.config.zone.clone().map_or(Zone::Default, Zone::Named),
+            zone: self.config.default_zone(),
             scheduler: Scheduler::Database,
             // Beat disables a one-off row only when it next looks at it.
             enabled: row.enabled && !(row.is_one_off && row.has_run),

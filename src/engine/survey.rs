@@ -164,14 +164,7 @@ impl Survey {
         }
         let all = || self.files.iter().flat_map(|file| &file.inventory.jobs);
         // A schedule or entry that is written in one place and used in another is listed where it is used.
-        let used = all().flat_map(|job| {
-            let parts = job
-                .schedules
-                .iter()
-                .filter_map(|it| it.place.as_ref())
-                .chain(job.entry().map(|entry| &entry.dict));
-            parts.filter(|part| job.place.as_ref() != Some(part)).map(key)
-        });
+        let used = all().flat_map(|job| job.parts().filter(|part| job.place.as_ref() != Some(part)).map(key));
         let used: FxHashSet<_> = used.collect();
         let is_part = |job: &Job| job.name.is_none() && matches!(job.detail, Detail::Bare | Detail::Entry(_));
         all()

@@ -240,6 +240,11 @@ impl Job {
         if let Detail::Row(faults) = &self.detail { faults } else { &[] }
     }
 
+    /// Where its schedules and its entry's dict are written, which may be far from the job itself.
+    pub fn parts(&self) -> impl Iterator<Item = &Place> {
+        self.schedules.iter().filter_map(|it| it.place.as_ref()).chain(self.entry().map(|entry| &entry.dict))
+    }
+
     pub fn dag(&self) -> Option<&Dag> {
         if let Detail::Dag(dag) = &self.detail { Some(dag) } else { None }
     }

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 
 pub use self::conversion::{Conversion, Sense};
 use crate::config::{Allowed, Config};
-use crate::model::{Detail, Finding, Inventory, Job, Library, Safety, Schedule, Timing, Written, Zone};
+use crate::model::{Detail, Finding, Inventory, Job, Library, Safety, Schedule, Timing, Written};
 use crate::rules;
 use crate::schedule::{Dialect, Input, cut_command};
 use crate::source::{Place, Source, Span};
@@ -106,6 +106,6 @@ pub fn library(dialect: Dialect, config: &Config) -> Library {
 }
 
 fn lone_job(schedule: Schedule, config: &Config) -> Job {
-    let zone = config.zone.clone().map_or(Zone::Default, Zone::Named);
+    let zone = config.default_zone();
     Job { zone, ..Job::new(schedule.place.clone(), schedule.library, vec![schedule], Detail::Bare) }
 }

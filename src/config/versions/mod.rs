@@ -9,15 +9,12 @@ mod requirements;
 mod tests;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
-
-use rustc_hash::FxHashMap;
 
 pub use allowed::{Allowed, Targets};
 use pin::Pin;
 
 use crate::disk::decode;
-use crate::project::Files;
+use crate::project::{Cache, Files};
 use crate::schedule::Dialect;
 
 /// Finds the pins of a library, given by its package names, in one kind of file of one folder.
@@ -26,12 +23,10 @@ type Reader = fn(&Files, &Path, &[&str]) -> Vec<Pin>;
 /// The most exact first.
 const READERS: [Reader; 3] = [locks::pins, requirements::pins, pyproject::pins];
 
-type Answer = Arc<OnceLock<Option<Allowed>>>;
-
 /// Reads a folder's files once for each library, and only when asked.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Versions {
-    by_folder: Mutex<FxHashMap<(Dialect, PathBuf), Answer>>,
+    by_folder: Cache<(Dialect, PathBuf), Option<Allowed>>,
 }
 
 impl Versions {
@@ -44,15 +39,7 @@ impl Versions {
         project_root: &Path,
     ) -> Option<Allowed> {
         folder.ancestors().take_while(|folder| folder.starts_with(project_root)).find_map(|folder| {
-            let key = (dialect, folder.to_owned());
-            let answer = self
-                .by_folder
-                .lock()
-                .expect("nothing panics under this lock")
-                .entry(key)
-                .or_default()
-                .clone();
-            *answer.get_or_init(|| {
+            self.by_folder.get(&(dialect, folder.to_owned()), || {
                 let names = packages(dialect)?;
                 READERS.iter().find_map(|read| Allowed::by_pins(dialect, &read(files, folder, names)))
             })

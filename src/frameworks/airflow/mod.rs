@@ -82,7 +82,7 @@ fn dag<'p>(cx: &mut Context<'p>, site: Node<'p>, mut library: Library) {
     let given = given.or(arguments.positional.get(2).copied());
     let refused = refused(site, library);
     let mut data_interval = library.newest < THREE;
-    let schedules = cx.schedules(site, |cx| {
+    let mut schedules = cx.schedules(site, |cx| {
         let read = match given {
             Some(node) => schedules::read(cx, node, library),
             None => schedules::omitted(site, &arguments, library),
@@ -108,7 +108,6 @@ fn dag<'p>(cx: &mut Context<'p>, site: Node<'p>, mut library: Library) {
         data_interval,
         start,
     };
-    let mut schedules = schedules;
     if let Some((node, message)) = dates.refusal(cx, &dag) {
         schedules.retain(|schedule| matches!(schedule.timing, Timing::Invalid(_)));
         schedules.push(Schedule::invalid(Some(node.place()), library, message.into()));
@@ -195,7 +194,7 @@ impl<'p> Dates<'_, 'p> {
                 Start::Moving { look_back, at_midnight, place, defined_at }
             }
             When::Fixed(_) => {
-                let default = cx.config.zone.clone().map_or(Zone::Default, Zone::Named);
+                let default = cx.config.default_zone();
                 date.fixed(&default).map_or(Start::Unknown, |at| Start::Fixed { at, place })
             }
         };

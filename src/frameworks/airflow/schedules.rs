@@ -90,9 +90,7 @@ fn is_asset<'p>(cx: &mut Context<'p>, mut node: Node<'p>) -> bool {
         node = node.to(*left);
     }
     match cx.eval.value(node) {
-        Value::Definition(function) => {
-            function.decorators().any(|it| it.last_name().or(it.callee_name()) == Some("asset"))
-        }
+        Value::Definition(function) => function.decorators().any(|it| it.decorator_name() == Some("asset")),
         value => value.made_by().is_some_and(|(class, _)| {
             class.starts_with("airflow.") && (class.contains("Asset") || class.contains("Dataset"))
         }),

@@ -156,9 +156,8 @@ impl Page<'_> {
             }
         }
         let own = self.jobs.iter().map(|job| {
-            let parts =
-                job.schedules.iter().filter_map(|it| it.place.as_ref()).chain(job.entry().map(|it| &it.dict));
-            let places = parts
+            let places = job
+                .parts()
                 .map(Some)
                 .chain([job.place.as_ref()])
                 .map(|it| it.map(|it| (&*it.source.path, it.span)));

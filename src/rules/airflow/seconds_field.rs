@@ -12,9 +12,8 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(schedule: &Schedule, findings: &mut Findings) {
-    let Some(cron) = schedule.cron() else { return };
-    for located in faults::of_kind(schedule, FaultKind::SecondsFirst) {
-        let message = format!("this runs {}: {}", cron.describe(), located.fault.message);
+    for located in faults::of_kind(schedule, FaultKind::SecondsFirst).filter(|_| schedule.cron().is_some()) {
+        let message = faults::runs(schedule, &located.fault.message);
         located.report(findings, Severity::Warning, message).fix(located.repair(Safety::Unsafe));
     }
 }

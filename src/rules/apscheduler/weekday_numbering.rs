@@ -15,7 +15,7 @@ fn check(schedule: &Schedule, findings: &mut Findings) {
     // Whoever writes the keyword has read APScheduler's own manual. A line is pasted from cron.
     let Some(cron) = schedule.cron().filter(|_| schedule.form == Form::Line) else { return };
     for located in faults::of_kind(schedule, FaultKind::NumericWeekday) {
-        let message = format!("this runs {}: {}", cron.describe(), located.fault.message);
+        let message = faults::runs(schedule, &located.fault.message);
         let next_runs = findings.next_runs(schedule, cron);
         located
             .report(findings, Severity::Warning, message)

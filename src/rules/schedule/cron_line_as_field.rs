@@ -13,14 +13,11 @@ pub const RULE: Rule = Rule {
 
 fn check(schedule: &Schedule, findings: &mut Findings) {
     for located in faults::of_kind(schedule, FaultKind::LineAsField) {
-        let finding = match (located.slot.and_then(|slot| slot.values()), schedule.cron()) {
-            (None, _) => located.report_refusal(findings),
-            (_, Some(cron)) => located.report(
-                findings,
-                Severity::Warning,
-                format!("this runs {}: {}", cron.describe(), located.fault.message),
-            ),
-            (_, None) => located.report(findings, Severity::Warning, located.fault.message.clone()),
+        let finding = match located.slot.and_then(|slot| slot.values()) {
+            None => located.report_refusal(findings),
+            Some(_) => {
+                located.report(findings, Severity::Warning, faults::runs(schedule, &located.fault.message))
+            }
         };
         finding.fix(as_keywords(schedule));
     }

@@ -84,6 +84,11 @@ pub fn set_fields(schedule: &Schedule, safety: Safety, changes: &[(Field, String
     rewrite::set_fields(&to_run(schedule.fields.as_ref()?.with(changes).cron()), safety, schedule, changes)
 }
 
+/// `cause`, after when the job really runs if that is known.
+pub fn runs(schedule: &Schedule, cause: &str) -> String {
+    schedule.cron().map_or_else(|| cause.to_owned(), |cron| format!("this runs {}: {cause}", cron.describe()))
+}
+
 pub fn to_run(cron: Option<Cron>) -> String {
     cron.map_or_else(|| "to correct it".into(), |cron| format!("to run {}", cron.describe()))
 }

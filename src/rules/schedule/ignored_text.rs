@@ -12,21 +12,16 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(schedule: &Schedule, findings: &mut Findings) {
-    let message = |cause: &str| {
-        schedule
-            .cron()
-            .map_or_else(|| cause.to_owned(), |cron| format!("this runs {}: {cause}", cron.describe()))
-    };
     for located in faults::of_kind(schedule, FaultKind::IgnoredText) {
         located
-            .report(findings, Severity::Warning, message(&located.fault.message))
+            .report(findings, Severity::Warning, faults::runs(schedule, &located.fault.message))
             .fix(located.repair(Safety::Unsafe));
     }
     for slot in
         schedule.fields.iter().flat_map(|fields| fields.slots()).filter(|slot| slot.values().is_some())
     {
         if let Some(range) = unquoted_range(slot) {
-            let message = message(&format!("without quotes, `{range}` is a subtraction"));
+            let message = faults::runs(schedule, &format!("without quotes, `{range}` is a subtraction"));
             let fix = faults::set_fields(schedule, Safety::Unsafe, &[(slot.field, range)]);
             faults::report_slot(findings, Severity::Warning, schedule, slot, message).fix(fix);
         }

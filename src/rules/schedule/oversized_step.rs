@@ -17,8 +17,7 @@ fn check(schedule: &Schedule, findings: &mut Findings) {
     for (slot, step) in fields.steps().filter(|(slot, step)| step.size > slot.field.size()) {
         let cause =
             format!("a step of {} starts again after {} {}", step.size, slot.field.size(), unit(slot.field));
-        let message =
-            schedule.cron().map_or(cause.clone(), |cron| format!("this runs {}: {cause}", cron.describe()));
+        let message = faults::runs(schedule, &cause);
         let finding = faults::report_slot(findings, Severity::Warning, schedule, slot, message);
         let hours = step.size / 60;
         if slot.field == Field::Minute

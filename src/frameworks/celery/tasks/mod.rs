@@ -28,7 +28,7 @@ enum Registration {
 fn registration<'p>(cx: &mut Context<'p>, function: Definition<'p>) -> Registration {
     let mut registration = Registration::None;
     for decorator in function.decorators() {
-        let name = decorator.last_name().or(decorator.callee_name()).unwrap_or_default();
+        let name = decorator.decorator_name().unwrap_or_default();
         let is_configured = cx.config.task_decorators.iter().any(|it| it.rsplit('.').next() == Some(name));
         let arguments = cx.eval.arguments(decorator);
         let given = arguments.keywords.get("name").or(arguments.positional.first().copied());
