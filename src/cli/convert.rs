@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
-use super::text::{Format, Read, Text, dialects};
+use super::flags::Format;
+use super::text::{Read, Text, dialects};
 use super::{Status, output};
 use crate::report::conversion::{Converted, Entry};
 use crate::report::draw;

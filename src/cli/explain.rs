@@ -3,7 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::text::{Format, Read, Text};
+use super::flags::Format;
+use super::text::{Read, Text};
 use super::{Status, output};
 use crate::report::explanation::Explanation;
 use crate::schedule::Dialect;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 use jiff::civil::{DateTime, Time};
 use jiff::tz::TimeZone;
@@ -15,6 +15,14 @@ use crate::database::Tables;
 use crate::engine::{Request, Survey};
 use crate::project::Overlay;
 use crate::rules;
+
+/// The output formats of a command that has no others.
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
 
 /// How the schedulers are set up, where the source does not say.
 #[derive(Args, Clone, Default)]

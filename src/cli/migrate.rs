@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use jiff::tz::TimeZone;
 
 use super::django_db::DjangoDb;
-use super::flags::{Schedulers, Scope, Setup};
+use super::flags::{Format, Schedulers, Scope, Setup};
 use super::{Status, output};
 use crate::database::Jobs;
 use crate::disk::Staged;
@@ -37,13 +37,6 @@ pub struct Arguments {
     database: DjangoDb,
     #[command(flatten)]
     schedulers: Schedulers,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {

@@ -1,10 +1,11 @@
 //! `cronlint rule`.
 
 use anyhow::{Result, anyhow};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
 
+use super::flags::Format;
 use super::{Status, output};
 use crate::report::text;
 use crate::rules::{self, RULES, Rule};
@@ -17,13 +18,6 @@ pub struct Arguments {
     name: Option<String>,
     #[arg(long, value_enum, default_value_t, value_name = "FORMAT")]
     output_format: Format,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 
-use super::flags::{Schedulers, Scope};
+use super::flags::{Format, Schedulers, Scope};
 use crate::config::{Config, Configs, Flags};
 use crate::model::Job;
 use crate::rules;
@@ -31,13 +31,6 @@ pub struct Text {
     extend_select: Vec<String>,
     #[command(flatten)]
     schedulers: Schedulers,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 pub struct Read {

@@ -18,7 +18,8 @@ pub use discovery::Configs;
 use patterns::Patterns;
 pub use versions::{Allowed, Targets, Versions};
 
-use crate::model::{Severity, Zone};
+use crate::model::{Library, Severity, Zone};
+use crate::schedule::Dialect;
 
 #[derive(Clone, Copy, Debug)]
 pub struct KnownRule {
@@ -92,6 +93,13 @@ struct FileIgnores {
 }
 
 impl Config {
+    /// The versions that the target allows, else those that are `pinned`, else all.
+    pub fn library(&self, dialect: Dialect, pinned: impl FnOnce() -> Option<Allowed>) -> Library {
+        let Allowed { oldest, newest } =
+            self.targets.get(dialect).or_else(pinned).unwrap_or(Allowed::any(dialect));
+        Library { dialect, oldest, newest }
+    }
+
     /// The zone of a scheduler that names none and would use UTC.
     pub fn default_zone(&self) -> Zone {
         self.zone.clone().map_or(Zone::Default, Zone::Named)

@@ -1,6 +1,6 @@
 //! APScheduler 3: its triggers, `add_job` and `scheduled_job`.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 
 use super::screen::Word;
 use super::signature::Signature;
@@ -127,11 +127,6 @@ fn interval<'p>(
     Schedule::new(Some(call.place()), library, timing).refusing(refused.collect())
 }
 
-fn instant<'p>(cx: &mut Context<'p>, date: Node<'p>, zone: &Zone, library: Library) -> Option<Timestamp> {
-    let value = cx.eval.value(date);
-    Some(cx.date(&value, library)?.fixed(zone)?.timestamp())
-}
-
 fn survey(cx: &mut Context) {
     // Flask-APScheduler's decorator has a name that many others share.
     let names_trigger = |call: &Node| {
@@ -228,7 +223,7 @@ pub(super) fn add<'p>(cx: &mut Context<'p>, mut job: Job, call: Node<'p>, dates:
         (Zone::Named(zone), _) | (_, Some(zone)) => Zone::Named(zone.clone()),
         (unnamed, None) => unnamed.clone(),
     };
-    let mut date = |name| instant(cx, dates.keywords.get(name)?, &zone, job.library);
+    let mut date = |name| cx.instant(dates.keywords.get(name)?, &zone, job.library);
     let (starts, last, once) = (date("start_date"), date("end_date"), date("run_date"));
     job.schedules
         .iter_mut()

@@ -111,6 +111,12 @@ impl<'p> Context<'p> {
         }
     }
 
+    /// The fixed date that `node` gives. A naive one is in `zone`.
+    pub fn instant(&mut self, node: Node<'p>, zone: &Zone, library: Library) -> Option<Timestamp> {
+        let value = self.eval.value(node);
+        Some(self.date(&value, library)?.fixed(zone)?.timestamp())
+    }
+
     fn new_date(&mut self, symbol: &str, call: Node<'p>, library: Library) -> Option<Date> {
         let (owner, function) = symbol.rsplit_once('.')?;
         if !["datetime", "pendulum", "airflow"].iter().any(|root| owner.starts_with(root)) {

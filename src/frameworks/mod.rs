@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 pub use self::celery::{is_foreign_task, link_tasks, rows};
 use self::context::Context;
 pub use self::screen::Screen;
-use crate::config::{Allowed, Config, Versions};
+use crate::config::{Config, Versions};
 use crate::model::{self, Detail, Inventory, Job, Library, Schedule};
 use crate::project::{Files, Project};
 use crate::python::{self, Implied, Module, Node, Value};
@@ -62,9 +62,7 @@ impl Workspace {
     pub fn library(&self, dialect: Dialect, folder: &Path, config: &Config) -> Library {
         let pinned =
             || self.versions.allowed(&self.project.files, dialect, folder, &self.project.root(folder));
-        let Allowed { oldest, newest } =
-            config.targets.get(dialect).or_else(pinned).unwrap_or(Allowed::any(dialect));
-        Library { dialect, oldest, newest }
+        config.library(dialect, pinned)
     }
 
     /// The jobs that `module` defines. Other files are read as far as those jobs need them.

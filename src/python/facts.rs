@@ -244,7 +244,7 @@ pub(super) struct Parameter {
 }
 
 impl Module {
-    pub(super) fn slice(&self, span: Span) -> &str {
+    pub fn slice(&self, span: Span) -> &str {
         &self.source.text[span.range()]
     }
 

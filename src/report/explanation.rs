@@ -155,10 +155,8 @@ impl<'a> Explanation<'a> {
                 short_time(run)
             }
         });
-        let first_run = listed.first_run.as_ref().map(|run| {
-            let at_once = if listed.catchup_runs > Some(0) { "at once, for " } else { "" };
-            format!("{at_once}{}", run[..16].replace('T', " "))
-        });
+        let overdue = listed.overdue_since().map(|run| format!("at once, for {run}"));
+        let first_run = overdue.or_else(|| listed.first_run_short());
         let facts = [
             ("Scheduler", Some(scheduler)),
             ("Cron line", line),

@@ -114,7 +114,12 @@ impl Listed {
 
     /// When the first run was due, for a DAG that creates it as soon as it is switched on.
     pub fn overdue_since(&self) -> Option<String> {
-        Some(self.first_run.as_ref().filter(|_| self.catchup_runs > Some(0))?[..16].replace('T', " "))
+        self.first_run_short().filter(|_| self.catchup_runs > Some(0))
+    }
+
+    /// The first run's date and minute, without its offset.
+    pub fn first_run_short(&self) -> Option<String> {
+        Some(self.first_run.as_ref()?[..16].replace('T', " "))
     }
 
     /// `path:line`, or where a database row lives.

@@ -11,7 +11,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 pub use self::conversion::{Conversion, Sense};
-use crate::config::{Allowed, Config};
+use crate::config::Config;
 use crate::model::{Detail, Finding, Inventory, Job, Library, Safety, Schedule, Timing, Written};
 use crate::rules;
 use crate::schedule::{Dialect, Input, cut_command};
@@ -101,8 +101,7 @@ fn line(source: Arc<Source>, dialect: Dialect, config: &Config) -> (Inventory, O
 
 /// The versions that `--target` allows.
 pub fn library(dialect: Dialect, config: &Config) -> Library {
-    let Allowed { oldest, newest } = config.targets.get(dialect).unwrap_or(Allowed::any(dialect));
-    Library { dialect, oldest, newest }
+    config.library(dialect, || None)
 }
 
 fn lone_job(schedule: Schedule, config: &Config) -> Job {

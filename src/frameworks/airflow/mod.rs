@@ -221,8 +221,7 @@ impl<'p> Dates<'_, 'p> {
     }
 
     fn end(&self, cx: &mut Context<'p>, zone: &Zone) -> Option<jiff::Timestamp> {
-        let value = cx.eval.value(self.find("end_date")?.0);
-        Some(cx.date(&value, self.library)?.fixed(zone)?.timestamp())
+        cx.instant(self.find("end_date")?.0, zone, self.library)
     }
 }
 

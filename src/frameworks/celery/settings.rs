@@ -92,7 +92,7 @@ pub(super) fn of<'p>(cx: &mut Context<'p>) -> Rc<[Write<'p>]> {
 fn writes(module: &Module) -> Vec<Write<'_>> {
     let mut writes = Vec::new();
     let mut add = |name_span: Span, value, holder| {
-        let name = module.source.text[name_span.range()].trim_matches(['"', '\'']);
+        let name = module.slice(name_span).trim_matches(['"', '\'']);
         writes.extend(Setting::meant_by(name).map(|setting| Write {
             setting,
             name,

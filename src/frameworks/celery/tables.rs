@@ -34,7 +34,7 @@ impl<'p> Member<'p> {
     pub fn literal_key(&self) -> Option<&'p str> {
         match self.key {
             Key::Expression(key) => key.literal_text(),
-            Key::Keyword(span) => Some(&self.value.module.source.text[span.range()]),
+            Key::Keyword(span) => Some(self.value.module.slice(span)),
             Key::Unknown => None,
         }
     }
